@@ -1,0 +1,1 @@
+"""Turns the files that people bring into a Table."""

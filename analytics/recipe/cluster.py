@@ -1,0 +1,127 @@
+"""One class per clustering method. Its `method` names the module in `analytics.cluster` that does the work."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from analytics.phrases import counted
+from analytics.recipe.base import Options, option
+
+Distance = Literal["euclidean", "pearson", "spearman", "cosine", "manhattan"]
+Linkage = Literal["ward.d2", "ward.d", "single", "complete", "average", "mcquitty", "median", "centroid"]
+
+DISTANCES = {
+    "euclidean": "Euclidean",
+    "pearson": "Pearson (1 − r)",
+    "spearman": "Spearman (1 − ρ)",
+    "cosine": "Cosine",
+    "manhattan": "Manhattan",
+}
+LINKAGES = {
+    "ward.d2": "Ward (ward.D2)",
+    "ward.d": "Ward, unsquared (ward.D)",
+    "single": "Single",
+    "complete": "Complete",
+    "average": "Average",
+    "mcquitty": "McQuitty",
+    "median": "Median",
+    "centroid": "Centroid",
+}
+
+
+def number_of_clusters() -> Any:
+    return option(8, "Number of clusters", "How many groups to make (k).", ge=1)
+
+
+class ClusterOptions(Options):
+    @property
+    def metric(self) -> Distance:
+        """The distance that the method works in, and that its silhouettes are measured in."""
+        return "euclidean"
+
+
+class Hierarchical(ClusterOptions):
+    """Builds a tree of all objects, then cuts it into k clusters."""
+
+    model_config = ConfigDict(title="Hierarchical")
+
+    method: Literal["hierarchical"]
+    k: int = number_of_clusters()
+    linkage: Linkage = option(
+        "ward.d2", "Linkage", "How the distance between two clusters is measured.", labels=LINKAGES
+    )
+    distance: Distance = option(
+        "euclidean", "Distance", "Correlations compare shapes and ignore levels.", labels=DISTANCES
+    )
+
+    @model_validator(mode="after")
+    def _centres_are_euclidean(self) -> Self:
+        if self.linkage in ("median", "centroid") and self.distance != "euclidean":
+            raise ValueError(
+                f"The {self.linkage} linkage measures between cluster centres, which only the Euclidean distance has. "
+                "Set the distance (cluster.distance) to euclidean, or choose another linkage (cluster.linkage)."
+            )
+        return self
+
+    @property
+    def metric(self) -> Distance:
+        return self.distance
+
+    def in_words(self) -> str:
+        distance = DISTANCES[self.distance].split()[0]
+        return f"hierarchical clustering ({self.linkage}, {distance}) into {counted(self.k, 'cluster')}"
+
+
+class KMeans(ClusterOptions):
+    """Finds k compact clusters around their means."""
+
+    model_config = ConfigDict(title="K-Means")
+
+    method: Literal["kmeans"]
+    k: int = number_of_clusters()
+    max_iter: int = option(300, "Maximum iterations", "Each start stops after this many rounds.", ge=1, le=100_000)
+    restarts: int = option(10, "Restarts", "The best of this many random starts is kept.", ge=1, le=10_000)
+
+    def in_words(self) -> str:
+        return f"K-Means into {counted(self.k, 'cluster')}"
+
+
+class MeanShift(ClusterOptions):
+    """Finds the dense regions, and with them the number of clusters."""
+
+    model_config = ConfigDict(title="Mean Shift")
+
+    method: Literal["meanshift"]
+    bandwidth: Annotated[float, Field(gt=0)] | Literal["auto"] = option(
+        "auto", "Bandwidth", "The radius of a neighbourhood, or auto. A smaller one gives more clusters."
+    )
+    quantile: float | None = option(
+        None,
+        "Bandwidth by quantile",
+        "The share of all objects in a typical neighbourhood.",
+        empty="Not used",
+        gt=0,
+        le=1,
+    )
+    cluster_all: bool = option(True, "Cluster all objects", "Otherwise those far from every centre stay unassigned.")
+    bin_seeding: bool = option(False, "Binned seeds", "Starts from a coarse grid, not from every object.")
+
+    @model_validator(mode="after")
+    def _one_bandwidth(self) -> Self:
+        if self.quantile is not None and self.bandwidth != "auto":
+            raise ValueError(
+                "Give a bandwidth (cluster.bandwidth) or a quantile to find it from (cluster.quantile), not both."
+            )
+        return self
+
+    def in_words(self) -> str:
+        if self.quantile is not None:
+            return f"Mean Shift (bandwidth at quantile {self.quantile:g})"
+        return (
+            "Mean Shift (automatic bandwidth)"
+            if self.bandwidth == "auto"
+            else f"Mean Shift (bandwidth {self.bandwidth:g})"
+        )
+
+
+Cluster = Annotated[Hierarchical | KMeans | MeanShift, Field(discriminator="method")]

@@ -1,0 +1,61 @@
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from analytics.recipe.base import Options, option
+from analytics.recipe.cluster import Cluster
+from analytics.recipe.normalize import Normalize
+from analytics.recipe.read import Read
+from analytics.recipe.reduce import Reduction
+from analytics.recipe.select import Select
+
+# Stored with every job. Raise it, with a migration, when a stored recipe would change its meaning.
+FORMAT_VERSION = 1
+RECOMMENDED_METHOD = "hierarchical"
+
+
+class Recipe(Options):
+    """Everything that is done to a table. The empty recipe reads it and changes nothing."""
+
+    preset: Literal["none", "recommended"] | None = option(
+        None, "Preset", "Starts from the recipe for the table's kind, which the other keys override."
+    )
+    read: Read = Field(default_factory=Read)
+    normalize: Normalize = Field(default_factory=Normalize)
+    select: Select = Field(default_factory=Select)
+    objects: Literal["genes", "samples"] = option(
+        "genes", "What to group", "What is clustered and drawn.", labels={"genes": "Genes", "samples": "Samples"}
+    )
+    seed: int = option(0, "Random seed", "The same seed gives the same result.", ge=0, lt=2**32, advanced=True)
+    cluster: Cluster | None = None
+    reduce: list[Reduction] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _preset_names_the_method(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("preset") == "recommended" and isinstance(given.get("cluster"), dict):
+            return given | {"cluster": {"method": RECOMMENDED_METHOD} | given["cluster"]}
+        return given
+
+    @model_validator(mode="after")
+    def _each_reduction_once(self) -> Self:
+        methods = [reduction.method for reduction in self.reduce]
+        if repeated := [method for method in methods if methods.count(method) > 1]:
+            raise ValueError(f"The list of reductions (reduce) holds {repeated[0]} twice. Keep one.")
+        return self
+
+    def as_given(self) -> dict[str, Any]:
+        """Only the keys that were set: under a preset, leaving a key out differs from giving its default."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    def in_words(self) -> str:
+        steps = [", ".join(self.normalize.in_words())]
+        if selection := self.select.in_words():
+            steps.append(f"genes kept: {', '.join(selection)}")
+        if self.cluster:
+            steps.append(f"{self.objects} by {self.cluster.in_words()}")
+        steps.append(", ".join(reduction.in_words() for reduction in self.reduce))
+        words = "; ".join(filter(None, steps))
+        if self.preset == "recommended":
+            return f"The recommended recipe, with {words}" if words else "The recommended recipe"
+        return words[:1].upper() + words[1:] if words else "Values as read"

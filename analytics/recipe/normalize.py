@@ -1,0 +1,60 @@
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from analytics.recipe.base import Options, option
+
+Scaling = Literal["none", "sum", "max", "center", "zscore", "standardize", "l1", "l2"]
+
+DEPTHS = {"none": "None", "tmm": "TMM (edgeR)", "mrn": "MRN (DESeq2)"}
+UNITS = {"none": "Unchanged", "cpm": "CPM", "fpkm": "FPKM", "tpm": "TPM", "cp10k": "Counts per 10,000"}
+SCALINGS = {
+    "none": "None",
+    "sum": "Fraction of the sum",
+    "max": "Percentage of the maximum",
+    "center": "Centred",
+    "zscore": "Z-score",
+    "standardize": "Standardized",
+    "l1": "Unit L1 norm",
+    "l2": "Unit L2 norm",
+}
+
+
+class Normalize(Options):
+    """The steps run in the order of these fields, on all genes."""
+
+    depth: Literal["none", "tmm", "mrn"] = option(
+        "none", "Sequencing depth", "Corrects read counts for library size and composition.", labels=DEPTHS
+    )
+    unit: Literal["none", "cpm", "fpkm", "tpm", "cp10k"] = option(
+        "none", "Unit", "FPKM and TPM need each gene's length.", labels=UNITS
+    )
+    floor: float | None = option(None, "Floor", "Raises smaller values to this one.", empty="None", advanced=True)
+    log2: bool = option(False, "Take log2", "Keeps a few very high genes from deciding everything.")
+    pseudocount: float = option(1.0, "Pseudocount", "Added before the log, so that zero has one.", ge=0, advanced=True)
+    scale_samples: Scaling = option(
+        "none", "Scale each sample", "Applied to each sample across its genes.", labels=SCALINGS, advanced=True
+    )
+    scale_genes: Scaling = option(
+        "none", "Scale each gene", "Z-scores group genes by their pattern, not by their level.", labels=SCALINGS
+    )
+
+    @model_validator(mode="after")
+    def _steps_agree(self) -> Self:
+        if self.unit == "tpm" and self.depth != "none":
+            raise ValueError(
+                f"TPM divides each sample by its own total, which would cancel {self.depth.upper()}. Set the "
+                "sequencing depth (normalize.depth) to none, or choose CPM or FPKM as the unit (normalize.unit)."
+            )
+        return self
+
+    def in_words(self) -> list[str]:
+        steps = [
+            (self.depth != "none", self.depth.upper()),
+            (self.unit != "none", UNITS[self.unit]),
+            (self.floor is not None, f"floor at {self.floor or 0:g}"),
+            (self.log2, "log2"),
+            (self.scale_samples != "none", f"samples scaled ({SCALINGS[self.scale_samples].lower()})"),
+            (self.scale_genes != "none", f"genes scaled ({SCALINGS[self.scale_genes].lower()})"),
+        ]
+        return [words for chosen, words in steps if chosen]

@@ -1,0 +1,64 @@
+from typing import Literal
+
+from analytics.recipe.base import Options, option
+
+Kind = Literal["counts", "abundance", "intensities", "logged", "single_cell", "measurements", "distances"]
+Orientation = Literal["genes_in_rows", "genes_in_columns"]
+Missing = Literal["impute", "zero", "drop"]
+
+KINDS: dict[str, str] = {
+    "counts": "Read counts",
+    "abundance": "Abundance (TPM, FPKM, CPM)",
+    "intensities": "Array intensities, not logged",
+    "logged": "Logged or scaled values",
+    "single_cell": "Single-cell counts",
+    "measurements": "Measurements, not expression",
+    "distances": "Distance matrix",
+}
+FROM_THE_FILE = "Found from the file"
+
+
+class Read(Options):
+    """How the table is read. An option that is left out is found from the file."""
+
+    kind: Kind | None = option(
+        None, "Kind of values", "The recommended recipe follows from this.", labels=KINDS, empty=FROM_THE_FILE
+    )
+    orientation: Orientation | None = option(
+        None,
+        "Orientation",
+        "Whether each row or each column is a gene.",
+        labels={"genes_in_rows": "Genes in rows", "genes_in_columns": "Genes in columns"},
+        empty=FROM_THE_FILE,
+    )
+    id_column: str | None = option(None, "ID column", "The column that names the rows.", empty=FROM_THE_FILE)
+    length_column: str | None = option(
+        None, "Length column", "The column of gene lengths in bases, for FPKM and TPM.", empty=FROM_THE_FILE
+    )
+    sample_columns: list[str] = option([], "Sample columns", "Columns to read as values, whatever their names suggest.")
+    annotation_columns: list[str] = option([], "Annotation columns", "Columns to carry along as text, never analysed.")
+    ignore_columns: list[str] = option([], "Columns to leave out", "Names in the file, such as an outlier sample.")
+    ignore_rows: list[str] = option([], "Rows to leave out", "Names in the file, one per line.", advanced=True)
+    decimal: Literal[".", ","] | None = option(
+        None,
+        "Decimal mark",
+        "Settles whether 1,200 is a little over one or over a thousand.",
+        labels={".": "Point (1.5)", ",": "Comma (1,5)"},
+        empty=FROM_THE_FILE,
+        advanced=True,
+    )
+    duplicates: Literal["keep", "sum", "mean"] = option(
+        "keep",
+        "Repeated IDs",
+        "What to do with rows that have the same ID.",
+        labels={"keep": "Keep each, with a suffix", "sum": "Add them up", "mean": "Average them"},
+        advanced=True,
+    )
+    missing: Missing | None = option(
+        None,
+        "Missing values",
+        "Imputing gives a gene that misses at most 20% its own mean, for the analysis only.",
+        labels={"impute": "Impute", "zero": "Read as zero", "drop": "Drop genes that have any"},
+        empty=FROM_THE_FILE,
+        advanced=True,
+    )
