@@ -1,0 +1,26 @@
+from dataclasses import dataclass, field
+
+from analytics.cluster.clustering import Clustering
+from analytics.journal import Journal
+from analytics.normalize.steps import Normalized
+from analytics.objects import Objects
+from analytics.read.reading import Reading
+from analytics.recipe import Recipe
+from analytics.reduce.embedding import Embedding
+from analytics.select import Selection
+from analytics.table import Vector
+
+
+@dataclass
+class Analysis:
+    """All that one run of the pipeline found. The result's files and views are made from it."""
+
+    recipe: Recipe
+    journal: Journal
+    reading: Reading
+    normalized: Normalized
+    selection: Selection
+    objects: Objects | None = None
+    clustering: Clustering | None = None
+    silhouettes: Vector | None = None
+    embeddings: dict[str, Embedding] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""One module per clustering method, each with a function `cluster`; `dispatch` chooses among them."""

@@ -1,0 +1,51 @@
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from analytics.errors import InputError
+from analytics.phrases import counted
+from analytics.table import Indices, Matrix
+
+UNASSIGNED = 0
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """`labels` count from 1 by falling size. `tree` is in scipy's form; `facts` go into the summary."""
+
+    labels: Indices
+    tree: Matrix | None = None
+    facts: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.labels)[1:]
+
+
+def numbered_by_size(groups: Indices) -> Indices:
+    """Number groups from 1 by falling size, ties by first member. A negative group is unassigned."""
+    assigned = groups >= 0
+    _, first, group_of, sizes = np.unique(groups[assigned], return_index=True, return_inverse=True, return_counts=True)
+    labels = np.full(len(groups), UNASSIGNED, dtype=np.intp)
+    labels[assigned] = np.argsort(np.lexsort((first, -sizes)))[group_of] + 1
+    return labels
+
+
+def refuse_k_above(distinct: int, k: int) -> None:
+    if k > distinct:
+        raise InputError(
+            f"{counted(k, 'cluster')} were asked for, and there are only {counted(distinct, 'distinct object')} to "
+            "group. Lower the number of clusters (cluster.k)."
+        )
+
+
+def cluster_means(points: Matrix, labels: Indices) -> Matrix:
+    """One row per cluster, from cluster 1 on."""
+    sums = np.column_stack([np.bincount(labels, weights=column) for column in points.T])
+    return sums[1:] / np.bincount(labels)[1:, None]
+
+
+def inertia(points: Matrix, labels: Indices) -> float:
+    """The sum of squared distances from each assigned object to its cluster's mean."""
+    assigned = labels != UNASSIGNED
+    return float(((points[assigned] - cluster_means(points, labels)[labels[assigned] - 1]) ** 2).sum())

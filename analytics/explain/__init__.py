@@ -1,0 +1,1 @@
+"""Judges clusters and says what they mean."""

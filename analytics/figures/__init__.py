@@ -1,0 +1,1 @@
+"""The numbers behind each figure, small enough to send to a browser."""

@@ -1,0 +1,1 @@
+"""The normalization steps, one module each; `steps` runs them in order."""

@@ -1,0 +1,30 @@
+"""Refusals that point at the first cell that a step cannot take."""
+
+import numpy as np
+
+from analytics.errors import InputError
+from analytics.phrases import counted, quoted
+from analytics.table import Mask, Table
+
+
+def first_cell(table: Table, wrong: Mask) -> str:
+    gene = int(wrong.any(axis=1).argmax())
+    sample = int(wrong[gene].argmax())
+    value = table.values[gene, sample]
+    state = "missing" if np.isnan(value) else f"{value:g}"
+    return f"{quoted(table.gene_ids[gene])} in column {quoted(table.sample_ids[sample])} is {state}"
+
+
+def refuse_negative(table: Table, step: str, way_out: str) -> None:
+    negative = table.values < 0
+    if negative.any():
+        raise InputError(f"{step} cannot take negative values, and {first_cell(table, negative)}. {way_out}")
+
+
+def refuse_missing(table: Table, step: str) -> None:
+    missing = np.isnan(table.values)
+    if missing.any():
+        raise InputError(
+            f"{step} needs every value, and {first_cell(table, missing)} ({counted(missing.sum(), 'cell')} in all). "
+            "Read missing values as zero, or drop the genes that have any (read.missing)."
+        )

@@ -1,0 +1,52 @@
+import numpy as np
+
+from analytics.recipe.normalize import Scaling
+from analytics.table import Mask, Matrix, Vector
+
+# Rounding in an earlier step can leave a constant row this uneven, relative to its size.
+ROUNDING = 1e-14
+
+
+def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
+    """Scale each row, skipping missing cells. Also says which rows cannot be scaled; those become zeros."""
+    if scaling == "none":
+        return values, np.zeros(len(values), dtype=bool)
+    if scaling == "center":
+        return values - row_means(values)[:, None], np.zeros(len(values), dtype=bool)
+    if scaling in ("zscore", "standardize"):
+        divisors = np.sqrt(row_variances(values, ddof=1 if scaling == "zscore" else 0))
+        divisors[constant_rows(values)] = 0
+        values = values - row_means(values)[:, None]
+    else:
+        divisors = _row_sizes(values, scaling)
+    unscalable = ~(divisors > 0)
+    scaled = values / np.where(unscalable, 1, divisors)[:, None]
+    scaled[unscalable] = np.where(np.isnan(scaled[unscalable]), np.nan, 0)
+    return scaled, unscalable
+
+
+def _row_sizes(values: Matrix, scaling: Scaling) -> Vector:
+    if scaling == "max":
+        return np.fmax.reduce(values, axis=1) / 100
+    if scaling == "l2":
+        return np.sqrt(np.nansum(values**2, axis=1))
+    return np.nansum(np.abs(values), axis=1)
+
+
+def constant_rows(values: Matrix) -> Mask:
+    lowest, highest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    return ~(highest - lowest > ROUNDING * np.abs(highest))
+
+
+def row_means(values: Matrix) -> Vector:
+    """NaN for a row with no values, without the warning and the copy that numpy's nanmean makes."""
+    present = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return values.sum(axis=1, where=present) / present.sum(axis=1)
+
+
+def row_variances(values: Matrix, *, ddof: int = 1) -> Vector:
+    present = ~np.isnan(values)
+    squares = values - row_means(values)[:, None]
+    squares *= squares
+    return squares.sum(axis=1, where=present) / np.maximum(present.sum(axis=1) - ddof, 1)

@@ -1,0 +1,1 @@
+"""One module per reduction, each with a function `embed`."""

@@ -1,0 +1,55 @@
+import platform
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from analytics.analysis import Analysis
+from analytics.cluster.clustering import UNASSIGNED, inertia
+
+LIBRARIES = ("corazon", "numpy", "scipy", "scikit-learn", "polars")
+
+
+def summary_of(analysis: Analysis) -> dict[str, Any]:
+    raw, normalized = analysis.reading.table, analysis.normalized.table
+    summary: dict[str, Any] = {
+        "table": {
+            "kind": raw.kind,
+            "genes": len(raw.genes),
+            "samples": len(raw.samples),
+            "missing": int(np.count_nonzero(np.isnan(raw.values))),
+        },
+        "analysed": {"genes": int(analysis.selection.kept.sum()), "samples": len(normalized.samples)},
+        "recipe_in_words": analysis.recipe.in_words(),
+        "notes": analysis.journal.notes,
+    }
+    if cluster := _cluster_summary(analysis):
+        summary["cluster"] = cluster
+    if analysis.embeddings:
+        summary["reduce"] = {method: embedding.facts for method, embedding in analysis.embeddings.items()}
+    return summary | {
+        "timings": analysis.journal.timings,
+        "versions": _versions(),
+        "input_sha256": analysis.reading.sha256,
+    }
+
+
+def _cluster_summary(analysis: Analysis) -> dict[str, Any] | None:
+    clustering, widths = analysis.clustering, analysis.silhouettes
+    if clustering is None or widths is None or analysis.objects is None:
+        return None
+    assigned = clustering.labels != UNASSIGNED
+    return {
+        "k": len(clustering.sizes),
+        "sizes": clustering.sizes.tolist(),
+        "unassigned": int((~assigned).sum()),
+        "inertia": inertia(analysis.objects.points, clustering.labels),
+        "silhouette": float(widths[assigned].mean()) if len(clustering.sizes) > 1 else None,
+        "bandwidth": None,
+    } | clustering.facts
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {library: version(library) for library in LIBRARIES}

@@ -1,0 +1,103 @@
+"""Chooses the genes to analyse, and keeps the reason for leaving out each of the others."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from analytics.distance import without_distance
+from analytics.errors import InputError
+from analytics.journal import Journal
+from analytics.normalize.scaling import row_means, row_variances
+from analytics.normalize.steps import Normalized
+from analytics.normalize.units import effective_totals
+from analytics.phrases import counted, listed
+from analytics.recipe import Recipe
+from analytics.table import Mask, Table
+
+MOST_MISSING = 0.2
+
+
+@dataclass
+class Selection:
+    kept: Mask
+    reasons: np.ndarray
+
+    def require(self, holds: Mask, reason: str) -> None:
+        """Leave out the genes for which this does not hold. A gene keeps the first reason that it meets."""
+        self.reasons[self.kept & ~holds] = reason
+        self.kept &= holds
+
+    def tally(self) -> str:
+        return "; ".join(f"{count:,} {reason}" for reason, count in Counter(self.reasons[~self.kept]).items())
+
+
+def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Selection:
+    table, options = normalized.table, recipe.select
+    selection = Selection(np.ones(len(table.genes), dtype=bool), np.full(len(table.genes), "", dtype=object))
+    if recipe.normalize.unit in ("fpkm", "tpm") and table.lengths is not None:
+        selection.require(table.lengths > 0, "with no positive length")
+    _require_expression(selection, normalized, recipe)
+    if options.genes:
+        selection.require(_in_list(table, options.genes, journal), "not in the list of genes (select.genes)")
+    missing = np.isnan(table.values).sum(axis=1)
+    selection.require(missing <= MOST_MISSING * len(table.samples), f"missing in over {MOST_MISSING:.0%} of samples")
+    selection.require(~normalized.unscalable_genes, "all zero or constant, which cannot be scaled")
+    if recipe.cluster and recipe.objects == "genes":
+        metric = recipe.cluster.metric
+        selection.require(~without_distance(table.values, metric), f"too flat to have a {metric} distance")
+    if options.top_variable and options.top_variable < selection.kept.sum():
+        variances = np.where(selection.kept, row_variances(normalized.before_scaling), -np.inf)
+        most_variable = np.zeros_like(selection.kept)
+        most_variable[np.argsort(-variances, kind="stable")[: options.top_variable]] = True
+        selection.require(most_variable, f"not among the {options.top_variable:,} most variable (select.top_variable)")
+    return selection
+
+
+def _require_expression(selection: Selection, normalized: Normalized, recipe: Recipe) -> None:
+    options = recipe.select
+    often = f"in fewer than {options.min_samples} samples" if options.min_samples > 1 else "in no sample"
+    if options.min_reads is not None:
+        totals = effective_totals(normalized.library_sizes, normalized.size_factors, recipe.normalize)
+        enough = options.min_reads * totals / np.median(totals)
+        passes = ((normalized.raw.values >= enough) & (totals > 0)).sum(axis=1) >= options.min_samples
+        selection.require(passes, f"reaching about {options.min_reads:g} reads {often} (select.min_reads)")
+    if options.min_value is not None:
+        passes = (normalized.before_log >= options.min_value).sum(axis=1) >= options.min_samples
+        selection.require(passes, f"reaching {options.min_value:g} {often} (select.min_value)")
+
+
+def _in_list(table: Table, names: list[str], journal: Journal) -> Mask:
+    """Match on the ID or any annotation, such as a symbol, in any letter case."""
+    known = table.genes.select(pl.all().str.to_lowercase())
+    wanted = {name.strip().lower(): name for name in names}
+    found = {name for column in known for name in column.filter(column.is_in(list(wanted)))}
+    if not found:
+        raise InputError(
+            f"None of the genes in the list (select.genes) is in the table. The list has {listed(names, most=3)}; "
+            f"the table has {listed(table.gene_ids.to_list(), most=3)}."
+        )
+    if absent := [name for key, name in wanted.items() if key not in found]:
+        journal.note(f"The table lacks {counted(len(absent), 'gene')} of the list (select.genes): {listed(absent)}.")
+    return known.select(pl.any_horizontal(pl.all().is_in(list(found)).fill_null(False))).to_series().to_numpy()
+
+
+def analysed_table(table: Table, selection: Selection, journal: Journal) -> Table:
+    """The selected genes, each missing cell filled with its gene's mean."""
+    if not selection.kept.any():
+        raise InputError(f"No gene is left to analyse: {selection.tally()}. Loosen the filters.")
+    if not selection.kept.all():
+        journal.note(
+            f"{selection.kept.sum():,} of {counted(len(selection.kept), 'gene')} were analysed. "
+            f"Left out, and listed in excluded.tsv: {selection.tally()}."
+        )
+    table = table.keeping_genes(selection.kept)
+    missing = np.isnan(table.values)
+    if not missing.any():
+        return table
+    journal.note(
+        f"For the analysis, {counted(missing.sum(), 'missing cell')} in {counted(missing.any(axis=1).sum(), 'gene')} "
+        "took the gene's mean. They stay NA in normalized.tsv (read.missing)."
+    )
+    return replace(table, values=np.where(missing, row_means(table.values)[:, None], table.values))

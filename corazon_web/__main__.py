@@ -1,0 +1,3 @@
+from corazon_web.cli import main
+
+main()

@@ -1,0 +1,83 @@
+"""The `corazon` command. Each part imports what it needs when it is called, so that `--help` comes at once."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analytics.errors import InputError
+from analytics.limits import SettingError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Normalize and cluster gene expression tables.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. By default only this machine can connect.")]
+DataDir = Annotated[
+    Path | None,
+    typer.Option(
+        help="Where uploads, results and the database are kept. [default: CORAZON_DATA_DIR, else ./corazon-data]"
+    ),
+]
+
+
+@app.command()
+def serve(port: Port = 8000, host: Host = "127.0.0.1", data_dir: DataDir = None) -> None:
+    """Start the site and a worker. Nothing else is needed."""
+    from corazon_web.commands.serve import serve_all
+
+    serve_all(host, port, data_dir)
+
+
+@app.command()
+def web(port: Port = 8000, host: Host = "127.0.0.1", data_dir: DataDir = None) -> None:
+    """Start the site alone."""
+    from corazon_web.commands.web import serve_site
+
+    serve_site(host, port, data_dir)
+
+
+@app.command()
+def worker(data_dir: DataDir = None) -> None:
+    """Start a worker alone."""
+    from corazon_web.commands.worker import work
+
+    work(data_dir)
+
+
+@app.command()
+def run(
+    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="The expression table.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the result files.")],
+    recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A JSON recipe. Without one, the recommended recipe is used.")
+    ] = None,
+    no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables.")] = False,
+) -> None:
+    """Analyse a table on this machine, with no server."""
+    from corazon_web.commands.run import run_locally
+
+    run_locally(tables, out, recipe)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
+def manage(context: typer.Context) -> None:
+    """Run one of Django's commands."""
+    from corazon_web.commands.startup import manage_site
+
+    manage_site(["corazon manage", *context.args])
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, SettingError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""What each `corazon` command does."""

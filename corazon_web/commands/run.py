@@ -1,0 +1,75 @@
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from analytics.errors import InputError
+from analytics.journal import Journal, ProgressListener
+from analytics.read.inputs import InputFile, Inputs
+from analytics.recipe import parse_recipe
+
+
+def run_locally(tables: list[Path], out: Path, recipe_file: Path | None) -> None:
+    inputs = Inputs([InputFile(str(table), _readable(table)) for table in tables])
+    recipe = parse_recipe(_readable(recipe_file).read_bytes() if recipe_file else {"preset": "recommended"})
+
+    from analytics.pipeline import run
+
+    with _progress_bar() as on_progress, _staged(out, keep=tables) as folder:
+        analysis = run(inputs, recipe, folder, Journal(on_progress))
+    print(f"{analysis.recipe.in_words()}.")
+    for note in analysis.journal.notes:
+        print(f"Note: {note}")
+    print(f"The results are in {out}")
+
+
+def _readable(path: Path) -> Path:
+    if not path.is_file() or not os.access(path, os.R_OK):
+        raise InputError(f"There is no readable file at {path}.")
+    return path
+
+
+@contextmanager
+def _staged(out: Path, *, keep: list[Path]) -> Iterator[Path]:
+    """Give a folder to write in, and move its files to `out` only once all of them are there."""
+    nearest = next(folder for folder in (out, *out.resolve().parents) if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"The results cannot be written to {out}. Give a folder that you can write in (--out).")
+    with tempfile.TemporaryDirectory(prefix=".corazon-", dir=nearest) as staging:
+        yield Path(staging)
+        written = {out / file.name: file for file in Path(staging).iterdir()}
+        outdated = _earlier_results(out)
+        if clash := {path.resolve() for path in keep} & {path.resolve() for path in written}:
+            raise InputError(f"The results would overwrite the input {clash.pop()}. Choose another folder (--out).")
+        out.mkdir(parents=True, exist_ok=True)
+        for file in outdated:
+            if file.resolve() not in {path.resolve() for path in keep}:
+                file.unlink()
+        for target, file in written.items():
+            file.replace(target)
+
+
+def _earlier_results(out: Path) -> list[Path]:
+    """The files of an earlier run into this folder. Left there, its clusters would pass for this run's."""
+    try:
+        names = json.loads((out / "summary.json").read_bytes())["files"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
+    return [file for file in out.iterdir() if file.name in names and file.is_file()]
+
+
+@contextmanager
+def _progress_bar() -> Iterator[ProgressListener | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Starting", total=1)
+        yield lambda stage, done: progress.update(task, description=stage, completed=done)
