@@ -1,36 +1,62 @@
 """From the user's inputs to a Reading."""
 
-import hashlib
-import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
-import polars as pl
+import numpy as np
 
 from analytics.errors import InputError
-from analytics.read.inputs import InputFile, Inputs
-from analytics.read.reading import Column, Reading, Role
-from analytics.recipe.read import Read
-from analytics.table import Table, made_unique
+from analytics.read.delimited.grid import delimited_grid
+from analytics.read.files import first_bytes, sha256
+from analytics.read.genes import note_odd_ids, with_missing_rule, with_unique_names, without_non_genes
+from analytics.read.grid import Grid
+from analytics.read.inputs import Input, InputFile, Inputs
+from analytics.read.interpret import interpret
+from analytics.read.kind import guess_kind
+from analytics.read.reading import Reading
+from analytics.read.signatures import refuse_other_formats
+from analytics.recipe.read import KINDS, Kind, Read
+from analytics.table import Table
+
+SIGNATURE_BYTES = 8192
 
 
 def read_inputs(inputs: Inputs, options: Read) -> Reading:
+    """Read a table, or raise an InputError that says what is wrong with it."""
+    if len(inputs.tables) != 1:
+        raise InputError("Give one table, with a column for each sample. One file per sample is not read yet.")
+    if options.kind in ("measurements", "distances"):
+        raise InputError(f'read.kind "{options.kind}" is not read yet. Give a table of gene expression.')
     source = inputs.tables[0]
-    if len(inputs.tables) > 1 or not isinstance(source, InputFile):
-        raise InputError("Give one table, with a column for each sample.")
-    data = source.path.read_bytes()
-    separator = "\t" if b"\t" in data[:10_000] else ","
-    try:
-        frame = pl.read_csv(io.BytesIO(data), separator=separator, infer_schema=False, comment_prefix="#")
-        ids, *others = frame.columns
-        length = next((name for name in others if name.lower() == "length"), None)
-        samples = [name for name in others if name != length]
-        values = frame.select(pl.col(samples).cast(pl.Float64)).to_numpy(order="fortran", writable=True)
-        lengths = frame[length].cast(pl.Float64).to_numpy() if length else None
-    except pl.exceptions.PolarsError as error:
-        raise InputError("The file is not a table of IDs and numbers.") from error
-    found = {"kind": "counts", "orientation": "genes_in_rows", "missing": "impute"}
-    options = options.model_copy(update={key: getattr(options, key) or value for key, value in found.items()})
-    genes = pl.DataFrame({ids or "gene": made_unique(frame[ids])})
-    table = Table(values, genes, pl.DataFrame({"sample": samples}), options.kind or "counts", lengths)
-    roles: dict[str | None, Role] = {ids: "id", length: "length"}
-    columns = [Column(name, roles.get(name, "sample"), frame[name].head(5).to_list()) for name in frame.columns]
-    return Reading(table, options, [], columns, {source.name: hashlib.sha256(data).hexdigest()})
+    notes: list[str] = []
+    with ThreadPoolExecutor(max_workers=1) as hashing:
+        digests = {source.name: hashing.submit(sha256, source)} if isinstance(source, InputFile) else {}
+        grid = _grid(source, options, notes)
+        table, columns = interpret(grid, options, notes)
+
+    table = without_non_genes(table, notes)
+    note_odd_ids(table, notes)
+    kind = options.kind or _kind(grid, table, notes)
+    missing = options.missing or grid.missing or "impute"
+    table = with_missing_rule(with_unique_names(table, options, notes), missing, notes)
+    table = replace(table, kind=kind, values=np.asfortranarray(table.values))
+    settled = {"kind": kind, "orientation": options.orientation or "genes_in_rows", "missing": missing}
+    hashes = {name: digest.result() for name, digest in digests.items()}
+    return Reading(table, options.model_copy(update=settled), notes, columns, hashes)
+
+
+def _grid(source: Input, options: Read, notes: list[str]) -> Grid:
+    """Each format is one module that gives a Grid."""
+    if not isinstance(source, InputFile):
+        from analytics.read.frame import frame_grid  # pandas is slow to import
+
+        return frame_grid(source)
+    refuse_other_formats(source.name, first_bytes(source, SIGNATURE_BYTES))
+    return delimited_grid(source, options, notes)
+
+
+def _kind(grid: Grid, table: Table, notes: list[str]) -> Kind:
+    kind, reason = (grid.kind, "the file says so") if grid.kind else guess_kind(table.values)
+    label = KINDS[kind]
+    notes.append(f"The values are taken to be {label[0].lower()}{label[1:]}, because {reason} (read.kind).")
+    return kind

@@ -1,0 +1,1 @@
+"""Text with tabs, commas, semicolons or spaces between its cells."""

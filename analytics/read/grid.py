@@ -1,0 +1,80 @@
+"""What every format is turned into, before any rule about rows and columns is applied."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from analytics.recipe.read import Kind, Missing
+from analytics.table import Indices, Mask, made_unique
+
+# Result files put an apostrophe before text that a spreadsheet would run as a formula.
+GUARDED_FORMULA = r"^'([-=+@])"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells under a header.
+
+    `header` is empty text where a column has no name. Each column of `cells` is String, as written, or Float64 where
+    the format gave numbers. `row_numbers` are the ones that the user sees in an editor or a spreadsheet.
+    """
+
+    header: list[str]
+    cells: pl.DataFrame
+    row_numbers: Indices
+    # What the format itself settles.
+    has_row_names: bool = False
+    kind: Kind | None = None
+    missing: Missing | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return column_names(self.header)
+
+    @cached_property
+    def columns(self) -> list[pl.Series]:
+        return self.cells.get_columns()
+
+    def at(self, positions: Iterable[int]) -> list[pl.Series]:
+        return [self.columns[position] for position in positions]
+
+    def text(self, position: int) -> pl.Series:
+        """A column as trimmed text, null where it is empty."""
+        column = self.columns[position]
+        if column.dtype == pl.Float64:
+            column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return tidied(column).alias(self.names[position])
+
+    def row_text(self, row: int) -> list[str]:
+        return [cell_text(cell) for cell in self.cells.row(row)]
+
+    def keeping_rows(self, keep: Mask) -> Self:
+        if keep.all():
+            return self
+        return replace(self, cells=self.cells.filter(pl.Series(keep)), row_numbers=self.row_numbers[keep])
+
+    def slice(self, start: int, stop: int | None = None) -> Self:
+        if start == 0 and stop is None:
+            return self
+        return replace(self, cells=self.cells[start:stop], row_numbers=self.row_numbers[start:stop])
+
+
+def column_names(header: list[str]) -> list[str]:
+    """The names that options and messages use: one for each column, and no two alike."""
+    names = tidied(pl.Series(header, dtype=pl.String))
+    return made_unique(name or f"column_{number}" for number, name in enumerate(names, start=1))
+
+
+def tidied(text: pl.Series) -> pl.Series:
+    trimmed = pl.first().str.strip_chars().str.replace(GUARDED_FORMULA, "${1}")
+    return text.to_frame().select(pl.when(trimmed != "").then(trimmed)).to_series()
+
+
+def cell_text(cell: str | float | None) -> str:
+    if isinstance(cell, float):
+        return "" if np.isnan(cell) else repr(cell).removesuffix(".0")
+    return (cell or "").strip()
