@@ -1,0 +1,1 @@
+"""Uploads, jobs and their states, the workers that run them, and their pages and API."""

@@ -1,0 +1,13 @@
+FROM python:3.13-slim
+
+COPY . /source
+RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
+    && rm -r /source \
+    && useradd --create-home --uid 1000 corazon \
+    && install -d -o corazon -g corazon -m 700 /data
+
+USER corazon
+ENV CORAZON_DATA_DIR=/data
+VOLUME /data
+EXPOSE 8000
+CMD ["corazon", "web", "--host", "0.0.0.0"]

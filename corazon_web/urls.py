@@ -1,0 +1,14 @@
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from corazon_web.health import healthz
+from corazon_web.help import help_page
+
+urlpatterns = [
+    path("", include("jobs.urls")),
+    path("", include("corazon_web.accounts.urls")),
+    path("help/", help_page, name="help"),
+    path("help/<slug:page>", help_page, name="help"),
+    path("healthz", healthz),
+    path("favicon.ico", RedirectView.as_view(url="static/logo.svg")),
+]

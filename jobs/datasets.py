@@ -1,0 +1,50 @@
+"""Stores uploads, and removes them once no job needs them."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.move import file_move_safe
+from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.db import IntegrityError
+
+from jobs.disk import flush_to_disk
+from jobs.models import Dataset
+from jobs.visitors import Visitor
+
+
+def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
+    names = [printable(file.name or "") or "table" for file in files]
+    dataset = Dataset(file_names=names, size=sum(file.size for file in files), **visitor.ownership)
+    dataset.folder.mkdir()
+    try:
+        for file, stored in zip(files, dataset.files, strict=True):
+            _save(file, stored.path)
+        flush_to_disk(dataset.folder)
+        dataset.save()
+    except BaseException:
+        shutil.rmtree(dataset.folder)
+        raise
+    return dataset
+
+
+def discard_if_unused(dataset: Dataset) -> None:
+    # The database refuses to delete the row while any job points to it, even one submitted this instant.
+    with suppress(IntegrityError):
+        Dataset.objects.filter(pk=dataset.pk).delete()
+        shutil.rmtree(dataset.folder, ignore_errors=True)
+
+
+def printable(name: str) -> str:
+    return "".join(filter(str.isprintable, name)).strip()[:200]
+
+
+def _save(file: "File[Any]", path: Path) -> None:
+    if isinstance(file, TemporaryUploadedFile):
+        file_move_safe(file.temporary_file_path(), str(path))
+        return
+    with path.open("wb") as target:
+        target.writelines(file.chunks())

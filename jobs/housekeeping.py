@@ -1,0 +1,26 @@
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.management import call_command
+from django.utils import timezone
+
+from jobs import submissions
+from jobs.datasets import discard_if_unused
+from jobs.models import Dataset, Job
+
+UNUSED_UPLOAD_LIFE = timedelta(days=1)
+
+
+def clear_expired() -> None:
+    """Remove guests' old jobs, uploads that never became a job, and what broken-off uploads left behind."""
+    for job in Job.objects.filter(expires__lt=timezone.now()):
+        submissions.delete(job)
+    long_ago = timezone.now() - UNUSED_UPLOAD_LIFE
+    for dataset in Dataset.objects.filter(created__lt=long_ago).exclude(pk__in=Job.objects.values("table")):
+        discard_if_unused(dataset)
+    for leftover in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
+        with suppress(OSError):
+            if leftover.stat().st_mtime < long_ago.timestamp():
+                leftover.unlink()
+    call_command("clearsessions")

@@ -1,0 +1,22 @@
+"""What a result folder holds."""
+
+# The numbers behind the page's figures. Everything beside this folder is the user's to download.
+VIEWS = "views"
+ARCHIVE = "results.zip"
+
+# In the order that the page lists them.
+FILES = {
+    "normalized.tsv": "The normalized values of every gene",
+    "clusters.tsv": "Each object's cluster and silhouette",
+    "tree.tsv": "The merges of the tree, with their heights",
+    "pca.tsv": "Each object's place on the principal components",
+    "pca_loadings.tsv": "What each principal component is made of",
+    "factors.tsv": "Each sample's library size and size factor",
+    "excluded.tsv": "The genes that were not analysed, and why",
+    "recipe.json": "Every option, to run the same analysis again",
+    "summary.json": "Sizes, scores, notes and versions",
+}
+
+
+def in_page_order(names: list[str]) -> list[str]:
+    return [name for name in FILES if name in names] + sorted(set(names) - set(FILES))

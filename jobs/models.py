@@ -1,0 +1,114 @@
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+
+from analytics.read.inputs import InputFile
+from analytics.recipe.model import FORMAT_VERSION
+from jobs.secrets import ID_LENGTH, new_job_id
+
+
+class Owned(models.Model):
+    """A user's, or else a guest's. `browser` names the guest's browser, and is empty for a guest of the API."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+    browser = models.CharField(max_length=32, blank=True, db_index=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Dataset(Owned):
+    """Files that were uploaded together. They never change, and go with the last job that uses them."""
+
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    file_names = models.JSONField()
+    size = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        first, more = self.file_names[0], len(self.file_names) - 1
+        return f"{first} and {more} more" if more else first
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_DIR / "datasets" / self.key.hex
+
+    @property
+    def files(self) -> list[InputFile]:
+        return [InputFile(name, self.folder / str(number)) for number, name in enumerate(self.file_names)]
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DOWNLOAD = "download"
+    ERROR = "error"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (Status.QUEUED, Status.RUNNING)
+
+
+class Job(Owned):
+    """Only `jobs.states` changes a job's status. Logs, paths and messages name a job by its number, never its ID."""
+
+    public_id = models.CharField(max_length=ID_LENGTH, unique=True, default=new_job_id)
+    key_digest = models.CharField(max_length=64, blank=True)
+    name = models.CharField(max_length=200)
+    table = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="+")
+    recipe = models.JSONField()
+    recipe_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
+    recipe_in_words = models.TextField()
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    # Waiting jobs run by rising turn. A submitter's next job gets the next turn, so that submitters alternate.
+    submitter = models.CharField(max_length=64)
+    turn = models.BigIntegerField(default=0)
+    attempt = models.PositiveIntegerField(default=0)
+    interruptions = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=200, blank=True)
+    progress = models.FloatField(default=0)
+
+    finished = models.DateTimeField(null=True)
+    expires = models.DateTimeField(null=True, db_index=True)
+    message = models.TextField(blank=True)
+    # Set when the failure is ours. It is for admins, and is never shown to the submitter.
+    traceback = models.TextField(blank=True)
+    # The size of each result file, by its name.
+    files = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "turn", "id"]), models.Index(fields=["owner", "-id"])]
+
+    def __str__(self) -> str:
+        return f"Job {self.pk}"
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.status in UNFINISHED
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return [self.table]
+
+    @property
+    def attempts_folder(self) -> Path:
+        return settings.DATA_DIR / "results" / str(self.pk)
+
+    @property
+    def folder(self) -> Path:
+        """Where this attempt writes. It is the result, and never changes again, once the status is Download."""
+        return self.attempts_folder / str(self.attempt)
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,112 @@
+"""Every change of a job's status: queued -> running -> download | error | cancelled.
+
+The row is the truth; a Celery message only says that there is work. Each change is one conditional UPDATE, and a
+worker's changes name its attempt, so a worker that has lost its lease cannot overwrite the one that took over.
+"""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F, Max, Min, Q, QuerySet
+from django.db.models.functions import Now
+
+from jobs.models import UNFINISHED, Job, Status
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 3
+OUR_FAILURE = (
+    "This is a failure of ours, not a fault in your file. The details are kept for the admin of this server; "
+    "please tell them when it happened."
+)
+GAVE_UP = f"The job was interrupted {MOST_ATTEMPTS} times before it could finish. {OUR_FAILURE}"
+
+
+def enqueue(job: Job) -> None:
+    """Give a new job the turn after its submitter's last, or a newcomer the turn that is being served."""
+    turns = Job.objects.filter(status__in=UNFINISHED).aggregate(
+        current=Min("turn"), own=Max("turn", filter=Q(submitter=job.submitter))
+    )
+    job.turn = (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
+    job.save()
+
+
+def waiting() -> QuerySet[Job]:
+    return Job.objects.filter(status=Status.QUEUED).order_by("turn", "pk")
+
+
+def place_in_line(job: Job) -> int:
+    return waiting().filter(Q(turn__lt=job.turn) | Q(turn=job.turn, pk__lt=job.pk)).count() + 1
+
+
+def claim_next() -> Job | None:
+    while job := waiting().first():
+        unclaimed = Job.objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt)
+        job.attempt += 1
+        if unclaimed.update(status=Status.RUNNING, attempt=job.attempt, stage="Starting", lease_until=_lease()):
+            return job
+    return None
+
+
+def heartbeat(job: Job, stage: str, progress: float) -> bool:
+    """Renew the lease. False means that the job was cancelled, deleted or taken over, and the attempt must stop."""
+    return bool(_attempt(job).update(stage=stage[:200], progress=progress, lease_until=_lease()))
+
+
+def publish(job: Job, files: dict[str, int], recipe_in_words: str) -> bool:
+    return _end(_attempt(job), Status.DOWNLOAD, files=files, recipe_in_words=recipe_in_words, progress=1)
+
+
+def refuse(job: Job, message: str) -> None:
+    """End with an error that another attempt would only repeat: bad input, the deadline or the memory cap."""
+    # PostgreSQL cannot store a NUL, and a message may quote any cell.
+    _end(_attempt(job), Status.ERROR, message=message.replace("\0", "\ufffd"))
+
+
+def fail(job: Job, traceback: str, message: str = OUR_FAILURE) -> None:
+    _end(_attempt(job), Status.ERROR, message=message, traceback=traceback.replace("\0", "\ufffd"))
+
+
+def cancel(job: Job) -> bool:
+    return _end(Job.objects.filter(pk=job.pk, status__in=UNFINISHED), Status.CANCELLED)
+
+
+def hand_back(job: Job) -> None:
+    """The worker is shutting down. That is not the job's doing, so it does not count against it."""
+    _requeue(_attempt(job))
+
+
+def interrupt(job: Job, reason: str) -> None:
+    _interrupt(_attempt(job), reason)
+
+
+def requeue_expired() -> None:
+    expired = Job.objects.filter(status=Status.RUNNING, lease_until__lt=Now())
+    # Looking first spares SQLite a write lock on every sweep.
+    if expired.exists():
+        logger.warning("A worker stopped answering; its job goes back in the queue.")
+        _interrupt(expired, "The worker stopped renewing its lease.")
+
+
+def _interrupt(jobs: QuerySet[Job], reason: str) -> None:
+    _end(jobs.filter(interruptions__gte=MOST_ATTEMPTS - 1), Status.ERROR, message=GAVE_UP, traceback=reason)
+    _requeue(jobs.filter(interruptions__lt=MOST_ATTEMPTS - 1), interruptions=F("interruptions") + 1)
+
+
+def _requeue(jobs: QuerySet[Job], **fields: Any) -> None:
+    jobs.update(status=Status.QUEUED, stage="", progress=0, lease_until=None, **fields)
+
+
+def _end(jobs: QuerySet[Job], status: Status, **fields: Any) -> bool:
+    return bool(jobs.update(status=status, stage="", finished=Now(), lease_until=None, **fields))
+
+
+def _attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, status=Status.RUNNING, attempt=job.attempt)
+
+
+def _lease() -> Any:
+    """On the database's clock, which all workers share."""
+    return Now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from jobs.api import api
+from jobs.views import job, lookup, submit
+
+urlpatterns = [
+    path("", submit.submit_page, name="submit"),
+    path("submit/upload", submit.upload, name="upload"),
+    path("submit/check", submit.check, name="check"),
+    path("results", lookup.results_page, name="results"),
+    path("results/", lookup.results_page),
+    path("results/<str:job_id>", job.job_page, name="job"),
+    path("results/<str:job_id>/status", job.status, name="job-status"),
+    path("results/<str:job_id>/cancel", job.cancel, name="job-cancel"),
+    path("results/<str:job_id>/delete", job.delete, name="job-delete"),
+    path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),
+    path("results/<str:job_id>/views/<slug:name>", job.view_data, name="job-view"),
+    path("api/v1/", api.urls),
+]

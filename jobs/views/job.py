@@ -1,0 +1,117 @@
+"""One job's page, and what can be done from it."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from analytics.figures.palette import colour_of_cluster
+from jobs import states, submissions
+from jobs.downloads import download
+from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
+from jobs.models import Job, Status
+from jobs.views.lookup import invalid
+from jobs.visitors import Visitor
+
+View = Callable[..., HttpResponseBase]
+
+
+def with_job(*, control: bool = False) -> Callable[[View], View]:
+    """Hand the view the job that its address names, if this visitor may read it or, with `control`, change it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, job_id: str, **parts: str) -> HttpResponseBase:
+            visitor = Visitor.of(request)
+            if not (job := visitor.find_job(job_id)):
+                return invalid(request)
+            if control and not visitor.controls(job):
+                raise PermissionDenied
+            return view(request, job, **parts)
+
+        return checked
+
+    return decorate
+
+
+@require_safe
+@with_job()
+def job_page(request: HttpRequest, job: Job) -> HttpResponse:
+    context = {"job": job, "in_control": Visitor.of(request).controls(job), "state": _state(job)}
+    if job.status == Status.DOWNLOAD:
+        context |= _result(job)
+    return render(request, "results/job.html", context)
+
+
+@require_safe
+@with_job()
+def status(request: HttpRequest, job: Job) -> HttpResponse:
+    return JsonResponse(_state(job))
+
+
+@require_POST
+@with_job(control=True)
+def cancel(request: HttpRequest, job: Job) -> HttpResponse:
+    if not states.cancel(job):
+        messages.info(request, "The job had already ended.")
+    return redirect("job", job.public_id)
+
+
+@require_POST
+@with_job(control=True)
+def delete(request: HttpRequest, job: Job) -> HttpResponse:
+    submissions.delete(job)
+    messages.success(request, f"“{job.name}” and its files were deleted.")
+    return redirect("results")
+
+
+@require_safe
+@with_job()
+def file(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
+    if response := download(job, name):
+        return response
+    raise Http404
+
+
+@require_safe
+@gzip_page
+@with_job()
+def view_data(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
+    path = job.folder / VIEWS / f"{name}.json"
+    if job.status != Status.DOWNLOAD or name not in _views(job):
+        raise Http404
+    return FileResponse(path.open("rb"), content_type="application/json")
+
+
+def _state(job: Job) -> dict[str, Any]:
+    place = states.place_in_line(job) if job.status == Status.QUEUED else None
+    return {"status": job.status, "place": place, "stage": job.stage, "percent": round(100 * job.progress)}
+
+
+def _views(job: Job) -> set[str]:
+    return {path.stem for path in (job.folder / VIEWS).glob("*.json")}
+
+
+def _result(job: Job) -> dict[str, Any]:
+    views = _views(job)
+    summary = json.loads((job.folder / "summary.json").read_bytes())
+    context = {
+        "summary": summary,
+        "colours": [colour_of_cluster(number) for number in range(summary.get("cluster", {}).get("k", 1) + 1)],
+        "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
+        "archive": ARCHIVE,
+        "views": views,
+    }
+    if "clusters" in views:
+        clusters = context["clusters"] = json.loads((job.folder / VIEWS / "clusters.json").read_bytes())
+        for cluster in clusters["rows"]:
+            cluster["colour"] = colour_of_cluster(cluster["number"])
+    return context

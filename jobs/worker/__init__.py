@@ -1,0 +1,1 @@
+"""Runs jobs in supervised child processes, and recovers those whose worker died."""

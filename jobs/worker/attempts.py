@@ -1,0 +1,85 @@
+"""One attempt at a job, from the claim to the published result."""
+
+import logging
+import shutil
+import time
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from analytics.phrases import counted, in_bytes
+from jobs import states
+from jobs.disk import DISK_FULL
+from jobs.models import Job
+from jobs.worker.supervision import Child, Outcome, job_children, shutting_down
+
+logger = logging.getLogger(__name__)
+
+SMALLER_JOB = "Analyse fewer genes (select.top_variable), choose K-Means, or ask the admin to raise the limit."
+
+
+def work_through_queue() -> None:
+    """Run waiting jobs until none is left. With no child free, return: the busy ones will get to them."""
+    try:
+        with job_children.borrowed() as child:
+            while child and not shutting_down.is_set() and (job := states.claim_next()):
+                _attempt(job, child)
+    finally:
+        connection.close()
+
+
+def _attempt(job: Job, child: Child) -> None:
+    started = time.monotonic()
+    request = {
+        "call": "analyse",
+        "tables": [[file.name, str(file.path)] for file in job.table.files],
+        "recipe": job.recipe,
+        "folder": str(job.folder),
+    }
+    outcome = child.call(
+        request,
+        seconds=settings.JOB_DEADLINE_SECONDS,
+        memory=settings.LIMITS.memory_bytes,
+        still_wanted=lambda stage, progress: _still_wanted(job, stage, progress),
+    )
+    logger.info("%s, attempt %d: %s after %.1f s", job, job.attempt, outcome.ending, time.monotonic() - started)
+    if outcome.ending == "done" and states.publish(job, **outcome.value):
+        for earlier in range(job.attempt):
+            shutil.rmtree(job.attempts_folder / str(earlier), ignore_errors=True)
+        return
+    shutil.rmtree(job.folder, ignore_errors=True)
+    with suppress(OSError):
+        job.attempts_folder.rmdir()
+    _record_failure(job, outcome)
+
+
+def _still_wanted(job: Job, stage: str, progress: float) -> bool:
+    try:
+        return states.heartbeat(job, stage, progress)
+    except DatabaseError:
+        # Work on while the database restarts. If the lease runs out meanwhile, a later heartbeat learns of it.
+        connection.close()
+        return True
+
+
+def _record_failure(job: Job, outcome: Outcome) -> None:
+    match outcome.ending:
+        case "refused":
+            states.refuse(job, outcome.value)
+        case "out_of_memory":
+            allowed = in_bytes(settings.LIMITS.memory_bytes)
+            states.refuse(job, f"The job needed more than the {allowed} of memory that one may use. {SMALLER_JOB}")
+        case "out_of_time":
+            allowed = counted(settings.JOB_DEADLINE_SECONDS, "second")
+            states.refuse(job, f"The job ran past the {allowed} that one may take. {SMALLER_JOB}")
+        case "disk_full":
+            states.fail(job, outcome.value, DISK_FULL)
+        case "failed":
+            logger.error("%s failed:\n%s", job, outcome.value)
+            states.fail(job, outcome.value)
+        case "crashed":
+            states.interrupt(job, outcome.value)
+        case "abandoned":
+            states.hand_back(job)

@@ -1,0 +1,66 @@
+"""The process that computes. It knows neither Django nor the database, and can be killed at any moment.
+
+It reads one JSON request a line, and answers with progress lines and then one outcome.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+import time
+import traceback
+from importlib import import_module
+from typing import Any, TextIO
+
+from analytics.errors import InputError
+from jobs.disk import is_disk_full
+
+SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Replies:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._lock = threading.Lock()
+        self._last_stage, self._last_time = "", 0.0
+
+    def send(self, **reply: Any) -> None:
+        with self._lock:
+            print(json.dumps(reply), file=self._stream, flush=True)
+
+    def progress(self, stage: str, done: float) -> None:
+        if stage != self._last_stage or time.monotonic() - self._last_time > SECONDS_BETWEEN_REPORTS:
+            self._last_stage, self._last_time = stage, time.monotonic()
+            self.send(stage=stage, progress=done)
+
+
+def _listen(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
+    for line in sys.stdin:
+        requests.put(json.loads(line))
+    # Standard input ends when the parent does, however it died.
+    os._exit(0)
+
+
+def main() -> None:
+    # Whatever a library prints must not land among the replies.
+    replies = Replies(os.fdopen(os.dup(1), "w"))
+    os.dup2(2, 1)
+    requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    calls = import_module("jobs.worker.calls")
+    calls.warm_up()
+    while True:
+        request = requests.get()
+        try:
+            replies.send(outcome="done", value=getattr(calls, request.pop("call"))(replies.progress, **request))
+        except InputError as error:
+            replies.send(outcome="refused", value=str(error))
+        except MemoryError:
+            replies.send(outcome="out_of_memory")
+        except Exception as error:
+            replies.send(outcome="disk_full" if is_disk_full(error) else "failed", value=traceback.format_exc())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Keeps child processes warm, and watches the one that is working."""
+
+import json
+import os
+import queue
+import select
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import psutil
+
+SECONDS_BETWEEN_CHECKS = 0.2
+
+Ending = Literal["done", "refused", "failed", "disk_full", "out_of_memory", "out_of_time", "crashed", "abandoned"]
+
+shutting_down = threading.Event()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    value: Any = None
+
+
+class Child:
+    """A process of its own is what makes cancelling, the deadline and the memory cap real: it can be killed."""
+
+    _process: subprocess.Popen[bytes]
+    _unfinished_line: bytes
+
+    def __init__(self) -> None:
+        self._start()
+
+    def call(
+        self, request: dict[str, Any], *, seconds: float, memory: int, still_wanted: Callable[[str, float], bool]
+    ) -> Outcome:
+        if self._process.poll() is not None:
+            self._replace()
+        outcome = Outcome("abandoned")
+        try:
+            outcome = self._watch(request, time.monotonic() + seconds, memory, still_wanted)
+        finally:
+            # A child that may still be working must never be given the next request: the answers would be swapped.
+            if outcome.ending not in ("done", "refused"):
+                self._replace()
+        return outcome
+
+    def _watch(
+        self, request: dict[str, Any], deadline: float, memory: int, still_wanted: Callable[[str, float], bool]
+    ) -> Outcome:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
+        stage, progress = "Starting", 0.0
+        while True:
+            try:
+                for reply in self._replies(SECONDS_BETWEEN_CHECKS):
+                    if "outcome" in reply:
+                        return Outcome(reply["outcome"], reply.get("value"))
+                    stage, progress = reply["stage"], reply["progress"]
+            except EOFError:
+                return Outcome("crashed", f"The computing process ended with status {self._process.wait()}.")
+            if psutil.Process(self._process.pid).memory_info().rss > memory:
+                return Outcome("out_of_memory")
+            if time.monotonic() > deadline:
+                return Outcome("out_of_time")
+            if shutting_down.is_set() or not still_wanted(stage, progress):
+                return Outcome("abandoned")
+
+    def _replies(self, seconds: float) -> Iterator[dict[str, Any]]:
+        assert self._process.stdout
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0 and select.select([self._process.stdout], [], [], left)[0]:
+            if not (received := os.read(self._process.stdout.fileno(), 1 << 16)):
+                raise EOFError
+            *lines, self._unfinished_line = (self._unfinished_line + received).split(b"\n")
+            yield from map(json.loads, lines)
+
+    def _start(self) -> None:
+        self._unfinished_line = b""
+        # Started afresh, since a fork after numerical work can hang; in its own session, to be spared Ctrl-C.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "jobs.worker.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def _replace(self) -> None:
+        self.kill()
+        if not shutting_down.is_set():
+            self._start()
+
+    def kill(self) -> None:
+        with suppress(BrokenPipeError), self._process:
+            self._process.kill()
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
+
+    def start(self, size: int) -> None:
+        for _ in range(size):
+            self._idle.put(Child())
+
+    def has_idle_child(self) -> bool:
+        return not self._idle.empty()
+
+    @contextmanager
+    def borrowed(self, *, wait: float = 0) -> Iterator[Child | None]:
+        try:
+            child = self._idle.get(timeout=wait)
+        except queue.Empty:
+            yield None
+            return
+        try:
+            yield child
+        finally:
+            self._idle.put(child)
+
+    def kill_idle(self) -> None:
+        with suppress(queue.Empty):
+            while True:
+                self._idle.get_nowait().kill()
+
+
+job_children = Pool()

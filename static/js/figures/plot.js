@@ -1,0 +1,42 @@
+// What all figures share.
+
+export const GRID = "#ebe9e4";
+export const COLOURS = JSON.parse(document.getElementById("cluster-colours").textContent);
+
+const LONGEST_LABEL = 24;
+// Beyond this many points SVG is slow, and WebGL takes over where the browser has it.
+const MOST_SVG_POINTS = 3000;
+
+// Plotly reads a little HTML in any text, and names must appear as they were written.
+export function asText(name) {
+  return String(name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+// Shortens long names at whichever end keeps more of them apart.
+export function shortLabels(names) {
+  const cuts = [(name) => `${name.slice(0, LONGEST_LABEL - 1)}…`, (name) => `…${name.slice(1 - LONGEST_LABEL)}`];
+  const [heads, tails] = cuts.map((cut) => names.map((name) => (name.length > LONGEST_LABEL ? cut(name) : name)));
+  return (new Set(tails).size > new Set(heads).size ? tails : heads).map(asText);
+}
+
+// An axis with one position per name, labelled as densely as `pixels` allows.
+export function namedAxis(names, pixels) {
+  const every = Math.ceil((names.length * 13) / pixels);
+  const labels = shortLabels(names);
+  const tickvals = names.map((_, position) => position).filter((position) => position % every === 0);
+  return { tickvals, ticktext: tickvals.map((position) => labels[position]), tickfont: { size: 11 }, automargin: true, showgrid: false, zeroline: false };
+}
+
+export function scatterType(points) {
+  return points > MOST_SVG_POINTS && document.createElement("canvas").getContext("webgl") ? "scattergl" : "scatter";
+}
+
+export function plot(parent, traces, layout, { toolbar = true } = {}) {
+  const { fontFamily, color } = getComputedStyle(document.body);
+  const base = { font: { family: fontFamily, color, size: 12 }, margin: { l: 55, r: 10, t: 30, b: 45 }, hovermode: "closest" };
+  const element = parent.appendChild(document.createElement("div"));
+  const buttons = [["zoom2d", "pan2d", "resetScale2d", "toImage"]];
+  // The buttons are listed so that Plotly offers none that sends data to its cloud.
+  const config = { responsive: true, displaylogo: false, modeBarButtons: buttons, displayModeBar: toolbar && "hover" };
+  return Plotly.newPlot(element, traces, { ...base, ...layout }, config);
+}

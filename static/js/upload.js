@@ -1,0 +1,74 @@
+// A drop area that sends its files at once, so that nothing on the form can cost the upload.
+
+export class Upload {
+  #request;
+  pending = Promise.resolve();
+
+  constructor(area, onChange) {
+    this.role = area.dataset.upload;
+    this.form = area.closest("form");
+    this.input = area.querySelector("[type=file]");
+    this.key = area.querySelector("[type=hidden]");
+    this.label = area.querySelector(".chosen");
+    this.bar = area.querySelector("progress");
+    this.onChange = onChange;
+    // From here on the form carries the upload's key, not its bytes.
+    this.input.removeAttribute("name");
+    this.input.addEventListener("change", () => this.#sendChosenFiles());
+    this.input.addEventListener("dragenter", () => area.classList.add("over"));
+    for (const type of ["dragleave", "drop"]) this.input.addEventListener(type, () => area.classList.remove("over"));
+    this.#sendChosenFiles();
+  }
+
+  send(entries) {
+    this.clear();
+    const body = new FormData();
+    body.append("csrfmiddlewaretoken", this.form.elements.csrfmiddlewaretoken.value);
+    for (const [name, value] of entries) body.append(name, value);
+    // fetch cannot report the progress of an upload.
+    const request = (this.#request = new XMLHttpRequest());
+    request.open("POST", this.form.dataset.uploadUrl);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => {
+      Object.assign(this.bar, { hidden: false, max: total, value: loaded });
+      this.#say(`Uploading: ${Math.round((100 * loaded) / total)}%`);
+    };
+    request.onload = request.onerror = () => this.#finish(request.response);
+    this.pending = new Promise((resolve) => (request.onloadend = resolve));
+    request.send(body);
+  }
+
+  clear() {
+    this.#request?.abort();
+    this.key.value = "";
+    this.bar.hidden = true;
+    this.#say("");
+  }
+
+  #sendChosenFiles() {
+    const files = [...this.input.files];
+    if (!files.length) return;
+    // Emptied, the input fires again when a corrected file of the same name is chosen.
+    this.input.value = "";
+    this.input.dispatchEvent(new Event("chosen", { bubbles: true }));
+    const { uploadLimit, uploadLimitInWords } = this.form.dataset;
+    if (files.reduce((sum, file) => sum + file.size, 0) <= Number(uploadLimit)) {
+      return this.send(files.map((file) => [this.role, file]));
+    }
+    this.clear();
+    this.#finish({ message: `This server takes at most ${uploadLimitInWords}. Compress the file with gzip, or ask the admin to raise the limit.` });
+  }
+
+  #finish(answer) {
+    this.bar.hidden = true;
+    this.key.value = answer?.key ?? "";
+    if (answer?.key) this.#say(`${answer.name} (${answer.size})`);
+    else this.#say(answer?.message ?? "The upload did not arrive. Check your connection, and choose the file again.", true);
+    this.onChange();
+  }
+
+  #say(text, failed = false) {
+    this.label.textContent = text;
+    this.label.classList.toggle("failed", failed);
+  }
+}
