@@ -40,6 +40,7 @@ def analyse_reading(reading: Reading, recipe: Recipe, journal: Journal) -> Analy
             return analysis
         objects = analysis.objects = Objects.of(analysed_table(normalized.table, selection, journal), recipe.objects)
     if recipe.cluster:
+        _note_two_point_profiles(objects, recipe, journal)
         with journal.stage("cluster", f"Clustering the {recipe.objects}", until=0.7):
             analysis.clustering = cluster_objects(objects, recipe.cluster, seed=recipe.seed, journal=journal)
         with journal.stage("validate", "Measuring the clusters", until=0.8):
@@ -51,6 +52,17 @@ def analyse_reading(reading: Reading, recipe: Recipe, journal: Journal) -> Analy
             embed = import_module(f"analytics.reduce.{options.method}").embed
             analysis.embeddings[options.method] = embed(objects.points, options, seed=recipe.seed, journal=journal)
     return analysis
+
+
+def _note_two_point_profiles(objects: Objects, recipe: Recipe, journal: Journal) -> None:
+    shape_only = recipe.normalize.scale_genes in ("zscore", "standardize") or (
+        recipe.cluster and recipe.cluster.metric in ("pearson", "spearman")
+    )
+    if shape_only and recipe.objects == "genes" and len(objects.attributes) == 2:
+        journal.note(
+            "With two samples, a z-score or a correlation says only which sample is higher, so clusters beyond two "
+            "mean nothing. Centre the genes instead (normalize.scale_genes) and use the Euclidean distance."
+        )
 
 
 def run(inputs: Inputs, recipe: Recipe, folder: Path, journal: Journal) -> Analysis:

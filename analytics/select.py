@@ -8,15 +8,19 @@ import polars as pl
 
 from analytics.distance import without_distance
 from analytics.errors import InputError
+from analytics.figures.display import SYMBOL_COLUMNS
 from analytics.journal import Journal
-from analytics.normalize.scaling import row_means, row_variances
+from analytics.normalize.refusals import refuse_extreme
+from analytics.normalize.scaling import SMALLEST, row_means, row_peaks, row_variances
 from analytics.normalize.steps import Normalized
 from analytics.normalize.units import effective_totals
 from analytics.phrases import counted, listed
 from analytics.recipe import Recipe
-from analytics.table import Mask, Table
+from analytics.table import Mask, Matrix, Table, Vector
 
 MOST_MISSING = 0.2
+# 49 reads in 49 million come to a CPM just under 1, and must still reach 1.
+THRESHOLD_SLACK = 1e-14
 
 
 @dataclass
@@ -46,7 +50,10 @@ def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Se
     selection.require(~normalized.unscalable_genes, "all zero or constant, which cannot be scaled")
     if recipe.cluster and recipe.objects == "genes":
         metric = recipe.cluster.metric
-        selection.require(~without_distance(table.values, metric), f"too flat to have a {metric} distance")
+        flat = without_distance(table.values, metric)
+        if metric in ("pearson", "cosine"):
+            flat |= row_peaks(table.values) < SMALLEST  # its length would round to zero
+        selection.require(~flat, f"too flat to have a {metric} distance")
     if options.top_variable and options.top_variable < selection.kept.sum():
         variances = np.where(selection.kept, row_variances(normalized.before_scaling), -np.inf)
         most_variable = np.zeros_like(selection.kept)
@@ -60,17 +67,23 @@ def _require_expression(selection: Selection, normalized: Normalized, recipe: Re
     often = f"in fewer than {options.min_samples} samples" if options.min_samples > 1 else "in no sample"
     if options.min_reads is not None:
         totals = effective_totals(normalized.library_sizes, normalized.size_factors, recipe.normalize)
-        enough = options.min_reads * totals / np.median(totals)
-        passes = ((normalized.raw.values >= enough) & (totals > 0)).sum(axis=1) >= options.min_samples
+        sequenced = totals > 0
+        enough = options.min_reads * totals / (np.median(totals[sequenced]) if sequenced.any() else 1)
+        passes = (_reaches(normalized.raw.values, enough) & sequenced).sum(axis=1) >= options.min_samples
         selection.require(passes, f"reaching about {options.min_reads:g} reads {often} (select.min_reads)")
     if options.min_value is not None:
-        passes = (normalized.before_log >= options.min_value).sum(axis=1) >= options.min_samples
+        passes = _reaches(normalized.before_log, options.min_value).sum(axis=1) >= options.min_samples
         selection.require(passes, f"reaching {options.min_value:g} {often} (select.min_value)")
 
 
+def _reaches(values: Matrix, threshold: Vector | float) -> Mask:
+    return values >= threshold - THRESHOLD_SLACK * np.abs(threshold)
+
+
 def _in_list(table: Table, names: list[str], journal: Journal) -> Mask:
-    """Match on the ID or any annotation, such as a symbol, in any letter case."""
-    known = table.genes.select(pl.all().str.to_lowercase())
+    """Match on the ID or an annotation that names genes, such as a symbol, in any letter case."""
+    # Unnamed, since polars takes a heading such as ^a$ for a pattern.
+    known = [column.alias("").str.to_lowercase() for column in table.genes if _names_genes(column)]
     wanted = {name.strip().lower(): name for name in names}
     found = {name for column in known for name in column.filter(column.is_in(list(wanted)))}
     if not found:
@@ -80,7 +93,13 @@ def _in_list(table: Table, names: list[str], journal: Journal) -> Mask:
         )
     if absent := [name for key, name in wanted.items() if key not in found]:
         journal.note(f"The table lacks {counted(len(absent), 'gene')} of the list (select.genes): {listed(absent)}.")
-    return known.select(pl.any_horizontal(pl.all().is_in(list(found)).fill_null(False))).to_series().to_numpy()
+    return np.logical_or.reduce([column.is_in(list(found)).fill_null(False).to_numpy() for column in known])
+
+
+def _names_genes(column: pl.Series) -> bool:
+    """Not a column of a few classes: the Entrez ID 2 must not bring in all of chromosome 2."""
+    names = column.alias("").drop_nulls()
+    return column.name.lower() in SYMBOL_COLUMNS or names.n_unique() > len(names) / 10
 
 
 def analysed_table(table: Table, selection: Selection, journal: Journal) -> Table:
@@ -93,6 +112,7 @@ def analysed_table(table: Table, selection: Selection, journal: Journal) -> Tabl
             f"Left out, and listed in excluded.tsv: {selection.tally()}."
         )
     table = table.keeping_genes(selection.kept)
+    refuse_extreme(table, "measuring distances")
     missing = np.isnan(table.values)
     if not missing.any():
         return table

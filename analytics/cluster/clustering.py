@@ -34,8 +34,8 @@ def numbered_by_size(groups: Indices) -> Indices:
 def refuse_k_above(distinct: int, k: int) -> None:
     if k > distinct:
         raise InputError(
-            f"{counted(k, 'cluster')} were asked for, and there are only {counted(distinct, 'distinct object')} to "
-            "group. Lower the number of clusters (cluster.k)."
+            f"{counted(k, 'cluster')} cannot be made from only {counted(distinct, 'distinct object')}. "
+            "Lower the number of clusters (cluster.k)."
         )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analytics.errors import InputError
+from analytics.normalize.scaling import LARGEST, SMALLEST, row_peaks
 from analytics.phrases import counted, quoted
 from analytics.table import Mask, Table
 
@@ -19,6 +20,16 @@ def refuse_negative(table: Table, step: str, way_out: str) -> None:
     negative = table.values < 0
     if negative.any():
         raise InputError(f"{step} cannot take negative values, and {first_cell(table, negative)}. {way_out}")
+
+
+def refuse_extreme(table: Table, step: str) -> None:
+    """Refuse values whose sums or squares would overflow, or all vanish."""
+    peak = np.fmax.reduce(row_peaks(table.values))
+    if peak > LARGEST or 0 < peak < SMALLEST:
+        raise InputError(
+            f"The values are too {'large' if peak > 1 else 'small'} for {step}: "
+            f"{first_cell(table, np.abs(table.values) == peak)}. Correct the cell, or give the values in another unit."
+        )
 
 
 def refuse_missing(table: Table, step: str) -> None:

@@ -5,6 +5,8 @@ from analytics.table import Mask, Matrix, Vector
 
 # Rounding in an earlier step can leave a constant row this uneven, relative to its size.
 ROUNDING = 1e-14
+# Between these sizes, squares and their sums neither vanish nor overflow.
+SMALLEST, LARGEST = 1e-100, 1e100
 
 
 def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
@@ -13,6 +15,10 @@ def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
         return values, np.zeros(len(values), dtype=bool)
     if scaling == "center":
         return values - row_means(values)[:, None], np.zeros(len(values), dtype=bool)
+    peaks = row_peaks(values)
+    if (extreme := (peaks > LARGEST) | ((peaks > 0) & (peaks < SMALLEST))).any():
+        # The remaining scalings give the same for any multiple of a row.
+        values = values / np.where(extreme, peaks, 1)[:, None]
     if scaling in ("zscore", "standardize"):
         divisors = np.sqrt(row_variances(values, ddof=1 if scaling == "zscore" else 0))
         divisors[constant_rows(values)] = 0
@@ -22,7 +28,7 @@ def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
     unscalable = ~(divisors > 0)
     scaled = values / np.where(unscalable, 1, divisors)[:, None]
     scaled[unscalable] = np.where(np.isnan(scaled[unscalable]), np.nan, 0)
-    return scaled, unscalable
+    return scaled, unscalable & ~np.isnan(peaks)
 
 
 def _row_sizes(values: Matrix, scaling: Scaling) -> Vector:
@@ -31,6 +37,11 @@ def _row_sizes(values: Matrix, scaling: Scaling) -> Vector:
     if scaling == "l2":
         return np.sqrt(np.nansum(values**2, axis=1))
     return np.nansum(np.abs(values), axis=1)
+
+
+def row_peaks(values: Matrix) -> Vector:
+    """Each row's largest absolute value; NaN for a row with no values."""
+    return np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
 
 
 def constant_rows(values: Matrix) -> Mask:
@@ -48,5 +59,6 @@ def row_means(values: Matrix) -> Vector:
 def row_variances(values: Matrix, *, ddof: int = 1) -> Vector:
     present = ~np.isnan(values)
     squares = values - row_means(values)[:, None]
-    squares *= squares
-    return squares.sum(axis=1, where=present) / np.maximum(present.sum(axis=1) - ddof, 1)
+    with np.errstate(over="ignore"):
+        squares *= squares
+        return squares.sum(axis=1, where=present) / np.maximum(present.sum(axis=1) - ddof, 1)

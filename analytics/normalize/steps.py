@@ -4,7 +4,7 @@ import numpy as np
 
 from analytics.errors import InputError
 from analytics.journal import Journal
-from analytics.normalize.refusals import first_cell, refuse_negative
+from analytics.normalize.refusals import first_cell, refuse_extreme, refuse_negative
 from analytics.normalize.scaling import scaled_rows
 from analytics.normalize.units import check_counts, in_unit, size_factors
 from analytics.phrases import counted, listed
@@ -26,9 +26,10 @@ class Normalized:
 
 
 def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
-    totals = raw.values.sum(axis=0)
-    if np.isnan(totals).any():
-        totals = np.nansum(raw.values, axis=0)
+    with np.errstate(over="ignore", invalid="ignore"):  # the steps that use the totals refuse such values
+        totals = raw.values.sum(axis=0)
+        if np.isnan(totals).any():
+            totals = np.nansum(raw.values, axis=0)
     factors, table = np.ones_like(totals), raw
     if options.depth != "none" or options.unit != "none":
         check_counts(raw, totals, options, journal)
@@ -79,5 +80,7 @@ def _with_genes_scaled(table: Table, scaling: Scaling, journal: Journal) -> tupl
 
 
 def _check_scaling(table: Table, scaling: Scaling, option: str) -> None:
+    if scaling == "center":
+        refuse_extreme(table, "centring")
     if scaling in ("sum", "max"):
         refuse_negative(table, f'The scaling "{SCALINGS[scaling]}"', f"Choose a z-score or a norm instead ({option}).")

@@ -5,7 +5,7 @@ import numpy as np
 from analytics.errors import InputError
 from analytics.journal import Journal
 from analytics.normalize.mrn import mrn_size_factors
-from analytics.normalize.refusals import refuse_missing, refuse_negative
+from analytics.normalize.refusals import refuse_extreme, refuse_missing, refuse_negative
 from analytics.normalize.tmm import tmm_size_factors
 from analytics.phrases import counted, listed
 from analytics.recipe.normalize import UNITS, Normalize
@@ -20,6 +20,7 @@ def check_counts(table: Table, totals: Vector, options: Normalize, journal: Jour
     way_out = "set the depth (normalize.depth) and the unit (normalize.unit) to none"
     refuse_negative(table, step, f"If the values are already logged or scaled, {way_out}.")
     refuse_missing(table, step)
+    refuse_extreme(table, step)
     if (totals == 0).any():
         raise InputError(
             f"There are no counts at all in {listed(table.sample_ids.filter(totals == 0).to_list())}, so {step} "

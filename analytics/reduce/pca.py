@@ -25,7 +25,10 @@ def principal_components(points: Matrix, dimensions: int) -> Embedding:
     """Centred, unscaled PCA, as R's prcomp computes it. Each axis points towards its largest loading."""
     centred = points - points.mean(axis=0)
     loadings = _axes(centred, dimensions)
-    loadings *= np.sign(loadings[np.abs(loadings).argmax(axis=0), np.arange(dimensions)])
+    sizes = np.abs(loadings)
+    # Of loadings that are equal but for rounding, as with two samples, the first decides on every machine.
+    largest = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    loadings *= np.sign(loadings[largest, np.arange(dimensions)])
     scores = centred @ loadings
     squares, total = (scores**2).sum(axis=0), np.vdot(centred, centred)
     facts = {"variance": (squares / (len(points) - 1)).tolist(), "explained": (squares / (total or 1)).tolist()}

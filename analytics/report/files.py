@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import polars.selectors as cs
 
 from analytics.analysis import Analysis
 from analytics.journal import Journal
@@ -45,12 +44,13 @@ def _without_formulas(tables: dict[str, pl.DataFrame], journal: Journal) -> dict
         if not runs.any():
             return text
         guarded.extend(text.filter(runs).unique(maintain_order=True))
-        return ("'" + text).zip_with(runs.fill_null(False), text).alias(text.name)
+        return ("'" + text).zip_with(runs.fill_null(False), text)
 
     safe = {}
     for name, table in tables.items():
-        safe[name] = table.with_columns(guard(column) for column in table.select(cs.string()))
-        safe[name].columns = made_unique(guard(pl.Series(table.columns)))
+        # Guarded without their names, since polars takes a heading such as ^a$ for a pattern.
+        columns = [guard(column.alias("")) if column.dtype == pl.String else column for column in table]
+        safe[name] = pl.DataFrame(dict(zip(made_unique(guard(pl.Series(table.columns))), columns, strict=True)))
     if guarded:
         journal.note(
             "In the result files, text that a spreadsheet would run as a formula has a leading apostrophe: "

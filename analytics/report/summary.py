@@ -22,14 +22,14 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
         },
         "analysed": {"genes": int(analysis.selection.kept.sum()), "samples": len(normalized.samples)},
         "recipe_in_words": analysis.recipe.in_words(),
-        "notes": analysis.journal.notes,
+        "notes": list(analysis.journal.notes),
     }
     if cluster := _cluster_summary(analysis):
         summary["cluster"] = cluster
     if analysis.embeddings:
         summary["reduce"] = {method: embedding.facts for method, embedding in analysis.embeddings.items()}
     return summary | {
-        "timings": analysis.journal.timings,
+        "timings": dict(analysis.journal.timings),
         "versions": _versions(),
         "input_sha256": analysis.reading.sha256,
     }
