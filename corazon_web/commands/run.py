@@ -35,7 +35,7 @@ def _readable(path: Path) -> Path:
 @contextmanager
 def _staged(out: Path, *, keep: list[Path]) -> Iterator[Path]:
     """Give a folder to write in, and move its files to `out` only once all of them are there."""
-    nearest = next(folder for folder in (out, *out.resolve().parents) if folder.exists())
+    nearest = next(folder for folder in (out, *out.resolve().parents) if os.path.lexists(folder))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise InputError(f"The results cannot be written to {out}. Give a folder that you can write in (--out).")
     with tempfile.TemporaryDirectory(prefix=".corazon-", dir=nearest) as staging:
@@ -44,6 +44,8 @@ def _staged(out: Path, *, keep: list[Path]) -> Iterator[Path]:
         outdated = _earlier_results(out)
         if clash := {path.resolve() for path in keep} & {path.resolve() for path in written}:
             raise InputError(f"The results would overwrite the input {clash.pop()}. Choose another folder (--out).")
+        if folders := [target for target in written if target.is_dir()]:
+            raise InputError(f"The folder {folders[0]} has the name of a result file. Choose another folder (--out).")
         out.mkdir(parents=True, exist_ok=True)
         for file in outdated:
             if file.resolve() not in {path.resolve() for path in keep}:
@@ -55,7 +57,7 @@ def _staged(out: Path, *, keep: list[Path]) -> Iterator[Path]:
 def _earlier_results(out: Path) -> list[Path]:
     """The files of an earlier run into this folder. Left there, its clusters would pass for this run's."""
     try:
-        names = json.loads((out / "summary.json").read_bytes())["files"]
+        names = set(json.loads((out / "summary.json").read_bytes())["files"])
     except (OSError, ValueError, LookupError, TypeError):
         return []
     return [file for file in out.iterdir() if file.name in names and file.is_file()]
