@@ -1,0 +1,44 @@
+import pytest
+
+from analytics.recipe import parse_recipe
+from analytics.recipe.preset import TableFacts, with_preset_applied
+
+
+def applied(kind="counts", **overrides):
+    return with_preset_applied(parse_recipe({"preset": "recommended", **overrides}), TableFacts(kind))
+
+
+@pytest.mark.parametrize(
+    ("kind", "steps", "filters"),
+    [
+        ("counts", ("tmm", "cpm", True), (10, None, 2)),
+        ("abundance", ("none", "none", True), (None, 1, 1)),
+        ("logged", ("none", "none", False), (None, None, 1)),
+    ],
+)
+def test_the_preparation_follows_the_kind(kind, steps, filters):
+    normalize, select = applied(kind).normalize, applied(kind).select
+    assert (normalize.depth, normalize.unit, normalize.log2) == steps
+    assert (select.min_reads, select.min_value, select.min_samples) == filters
+
+
+@pytest.mark.parametrize(("objects", "scaling", "most"), [("genes", "zscore", None), ("samples", "center", 2000)])
+def test_genes_are_zscores_and_samples_use_the_most_variable_genes(objects, scaling, most):
+    recipe = applied(objects=objects)
+    assert (recipe.normalize.scale_genes, recipe.select.top_variable) == (scaling, most)
+    assert recipe.cluster.linkage == "ward.d2"
+
+
+def test_an_override_changes_only_its_own_key_even_to_the_default():
+    recipe = applied(normalize={"log2": False}, cluster={"k": 3})
+    assert (recipe.normalize.depth, recipe.normalize.log2) == ("tmm", False)
+    assert (recipe.cluster.method, recipe.cluster.k) == ("hierarchical", 3)
+
+
+def test_another_method_or_none_replaces_the_clustering():
+    assert applied(cluster={"method": "meanshift"}).cluster.method == "meanshift"
+    assert applied(cluster=None).cluster is None
+
+
+def test_asking_for_tpm_drops_the_depth_step():
+    assert applied(normalize={"unit": "tpm"}).normalize.depth == "none"
