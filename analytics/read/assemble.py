@@ -26,8 +26,7 @@ def assemble(
     of_rows = [ids, *(grid.text(position) for position in positions_of("annotation", roles))]
     of_columns = [tidied(pl.Series("", [grid.header[at] or grid.names[at] for at in positions]))]
     for row, name in enumerate(label_ids):
-        text = labels.row_text(row)
-        of_columns.append(tidied(pl.Series([text[position] for position in positions])).alias(name))
+        of_columns.append(tidied(pl.Series(labels.row_text(row, positions))).alias(name))
     if options.orientation == "genes_in_columns":
         lengths = _lengths_in_a_row(labels, label_ids, positions, decimal, options, notes)
         genes, samples, values = of_columns, of_rows, np.asfortranarray(values.T)

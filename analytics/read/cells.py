@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 MISSING_MARKERS = frozenset({"", "na", "nan", "n/a", "#n/a", "<na>", "null"})
+MISSING = f"(?i)^(?:{'|'.join(sorted(MISSING_MARKERS))})$"
 GROUP_MARKS = " '’\u00a0\u2009\u202f"
 CELLS_PER_BLOCK = 500_000
 
@@ -38,14 +39,15 @@ def sort_of(cell: str) -> Sort:
 
 
 def is_missing(cells: pl.Series) -> pl.Series:
-    return cells.str.to_lowercase().is_in(MISSING_MARKERS).fill_null(True)
+    return cells.str.contains(MISSING).fill_null(True)
 
 
 def sorts_of(cells: pl.Series) -> NDArray[np.uint8]:
     """`sort_of` for many trimmed cells."""
     sorts = np.full(len(cells), Sort.NUMBER, dtype=np.uint8)
     # A cast settles most cells much sooner than a pattern would.
-    others = (~cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)).arg_true()
+    cast = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    others = (~cast.is_finite().fill_null(False)).arg_true()
     rest = cells.gather(others)
     spelled_number = rest.str.contains(NUMBER.pattern).fill_null(False).to_numpy()
     sorts[others.to_numpy()] = np.select(

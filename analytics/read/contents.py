@@ -43,6 +43,6 @@ def _is_spoilt_sample(column: pl.Series, sorts: np.ndarray) -> bool:
     numbers, words = np.flatnonzero(sorts == Sort.NUMBER), np.flatnonzero(sorts == Sort.WORD)
     if not len(numbers):
         # Only a spreadsheet's errors and infinities: dashes and question marks also stand for absent annotation.
-        return column.gather(words).str.contains(r"(?i)^\s*(?:#[a-z/0]+[!?]|[-+]?inf(?:inity)?)\s*$").all()
+        return column.gather(words[:TOP_ROWS]).str.contains(r"(?i)^\s*(?:#[a-z/0]+[!?]|[-+]?inf(?:inity)?)\s*$").all()
     is_under_annotation_rows = words[-1] < numbers[0] <= TOP_ROWS and len(numbers) > 1
     return is_under_annotation_rows or column.gather(numbers).n_unique() >= column.gather(words).n_unique()

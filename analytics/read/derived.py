@@ -22,7 +22,8 @@ CHECKED_ROWS = 500
 PROBABILITY = Names(".*(?:pval|pvalue|padj|adjp|qval|qvalue|fdr)s?", "(?:pval|pvalue|padj|qval|qvalue|fdr).*")
 FOLD_CHANGE = Names(".*(?:log2?fc|foldchange|lfcse).*|lfc")
 SUMMARY = Names("(?:row)?(?:mean|average|avg|median|variance|stdev|stddev)s?(?:expr|expression|counts?)?")
-TEST_RESULT = Names("t|b|f|z|lr|se|fc|stat|statistic|basemean[ab]?|aveexpr|logcpm|dispersion")
+TEST_SUMMARY = Names("basemean[ab]?|aveexpr|logcpm|statistic|dispersion")
+TEST_STATISTIC = Names("t|b|f|z|lr|se|stat")
 COORDINATE = Names("start|begin|from|end|stop|to|pos|bp")
 GC_CONTENT = Names("gc")
 STATISTICS: dict[str, list[Callable[..., Any]]] = {
@@ -35,7 +36,7 @@ STATISTICS: dict[str, list[Callable[..., Any]]] = {
     "var|variance": [np.nanvar, partial(np.nanvar, ddof=1)],
 }
 STATISTIC_WORD = re.compile(rf"(?i)(?<![a-z])(?:row)?({'|'.join(STATISTICS)})s?(?![a-z])")
-_SUSPECT_NAMES = (PROBABILITY, FOLD_CHANGE, SUMMARY, TEST_RESULT, COORDINATE, GC_CONTENT)
+_SUSPECT_NAMES = (PROBABILITY, FOLD_CHANGE, SUMMARY, TEST_SUMMARY, TEST_STATISTIC, COORDINATE, GC_CONTENT)
 
 
 def derived_columns(grid: Grid, samples: list[int], decimal: Decimal, notes: list[str]) -> list[int]:
@@ -50,23 +51,33 @@ def derived_columns(grid: Grid, samples: list[int], decimal: Decimal, notes: lis
         return []
     values = readable_numbers([column.head(CHECKED_ROWS) for column in grid.at(samples)], decimal)
     columns = dict(zip(names.values(), values.T, strict=True))
-    plain = {names[position]: columns[names[position]] for position in sorted(set(samples) - set(suspects))}
-    has_test = any(name in PROBABILITY and _lies_within(column, 0, 1) for name, column in columns.items())
     has_places = any(name in CHROMOSOME for name in grid.names) or _has_intervals(columns)
+    # T, B and F are a test's statistics only where they follow its fold change.
+    test_start = next((at for at in suspects if names[at] in FOLD_CHANGE), len(grid.names))
 
-    def is_derived(name: str) -> bool:
-        column = columns[name]
+    def is_fact(position: int) -> bool:
+        name, column = names[position], columns[names[position]]
         return (
             (name in PROBABILITY and _lies_within(column, 0, 1))
-            # A table of nothing but fold changes or means is meant to be analysed as it is.
-            or ((name in FOLD_CHANGE or name in SUMMARY) and bool(plain))
-            or (name in TEST_RESULT and (has_test or len(key(name)) > 4))
+            or name in TEST_SUMMARY
+            or (name in TEST_STATISTIC and position > test_start)
             or (name in COORDINATE and has_places)
             or (name in GC_CONTENT and (_lies_within(column, 0.1, 0.9) or _lies_within(column, 15, 85)))
-            or _is_statistic(name, column, plain)
         )
 
-    derived = [position for position in suspects if is_derived(names[position])]
+    facts = set(filter(is_fact, suspects))
+    # A table of nothing but fold changes or means is meant to be analysed as it is.
+    sums_up = {at for at in suspects if names[at] in FOLD_CHANGE or names[at] in SUMMARY}
+    plain = {
+        name: columns[name]
+        for at, name in names.items()
+        if at not in facts and at not in sums_up and not STATISTIC_WORD.search(name)
+    }
+    derived = [
+        at
+        for at in suspects
+        if at in facts or (at in sums_up and plain) or _is_statistic(names[at], columns[names[at]], plain)
+    ]
     kept = [names[at] for at in suspects if at not in derived and STATISTIC_WORD.fullmatch(names[at])]
     if kept:
         notes.append(

@@ -6,7 +6,7 @@ import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
+from typing import BinaryIO
 
 import numpy as np
 from bs4 import UnicodeDammit
@@ -17,14 +17,15 @@ from analytics.read.inputs import InputFile
 from analytics.read.size import check_unpacked_size
 
 GZIP_SIGNATURE = b"\x1f\x8b"
-CHUNK_BYTES = 1 << 20
+# Small enough to stay in the processor's cache while it is searched.
+CHUNK_BYTES = 1 << 18
 
 # It warns on standard error of an empty or binary file, of which the refusal already tells.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 @contextmanager
-def _opened(file: InputFile) -> Iterator[BufferedIOBase]:
+def _opened(file: InputFile) -> Iterator[BinaryIO | gzip.GzipFile]:
     try:
         with file.path.open("rb") as stream:
             yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(GZIP_SIGNATURE) else stream
@@ -43,18 +44,25 @@ def size_and_lines(file: InputFile) -> tuple[int, int]:
     """The file's unpacked size and its number of lines, found without holding more than a chunk of it."""
     size = lines = 0
     with _opened(file) as stream:
-        while chunk := stream.read(8 * CHUNK_BYTES):
+        for chunk in chunks(stream):
             size += len(chunk)
             check_unpacked_size(size)
-            lines += count_byte(chunk, "\n") or count_byte(chunk, "\r")
+            lines += count_lines(chunk)
     return size, lines
 
 
-def count_byte(data: bytes, character: str) -> int:
+def chunks(stream: BinaryIO | gzip.GzipFile) -> Iterator[bytes]:
+    return iter(lambda: stream.read(CHUNK_BYTES), b"")
+
+
+def count_lines(chunk: bytes) -> int:
+    """Old Mac files end their lines with a carriage return alone. One at the chunk's end may belong to a CRLF."""
+    return count_byte(chunk, "\n") or count_byte(chunk[:-1], "\r")
+
+
+def count_byte(chunk: bytes, character: str) -> int:
     """As `bytes.count`, several times faster."""
-    view = np.frombuffer(data, dtype=np.uint8)
-    starts = range(0, len(view), CHUNK_BYTES)
-    return sum(int(np.count_nonzero(view[start : start + CHUNK_BYTES] == ord(character))) for start in starts)
+    return int(np.count_nonzero(np.frombuffer(chunk, dtype=np.uint8) == ord(character)))
 
 
 def as_utf8(data: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The rules about genes, applied once they are the rows of a table: non-genes, repeated IDs and missing values."""
+"""The rules about genes, applied once they are the rows of a table: totals, repeated IDs and missing values."""
 
 from dataclasses import replace
 
@@ -7,6 +7,8 @@ import polars as pl
 
 from analytics.errors import InputError
 from analytics.phrases import counted, listed
+from analytics.read.grid import Grid
+from analytics.read.kind import guess_kind
 from analytics.read.vocabulary import NOT_A_GENE
 from analytics.recipe.read import Missing, Read
 from analytics.table import Mask, Table, made_unique
@@ -21,7 +23,27 @@ DAY_NUMBER = r"^(?:3[6-9]|4[0-9])[0-9]{3}$"
 GENE_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|\d+_(?:[a-z]_)?at$|ILMN_\d+)"
 
 
-def without_non_genes(table: Table, notes: list[str]) -> Table:
+def settle_genes(table: Table, grid: Grid, options: Read, notes: list[str]) -> tuple[Table, Read]:
+    """The finished table, and the options with what was found from the file filled in."""
+    table = _without_non_genes(table, notes)
+    _note_odd_ids(table, notes)
+    # One pass answers two questions, since a minimum is NaN if any value is missing.
+    lowest = table.values.min()
+    is_complete = not np.isnan(lowest)
+    if not is_complete:
+        lowest = np.fmin.reduce(table.values, axis=None)
+    if np.isnan(lowest):
+        raise InputError("Every value in the table is missing, so there is nothing to analyse.")
+    kind = options.kind or grid.kind or guess_kind(table.values, lowest, notes)
+    missing = options.missing or grid.missing or "impute"
+    table = _with_unique_names(table, options, notes)
+    if not is_complete:
+        table = _with_missing_rule(table, missing, notes)
+    found = {"kind": kind, "orientation": options.orientation or "genes_in_rows", "missing": missing}
+    return replace(table, kind=kind, values=np.asfortranarray(table.values)), options.model_copy(update=found)
+
+
+def _without_non_genes(table: Table, notes: list[str]) -> Table:
     is_tally = table.gene_ids.str.contains(NOT_A_GENE)
     if not is_tally.any():
         return table
@@ -30,7 +52,7 @@ def without_non_genes(table: Table, notes: list[str]) -> Table:
     return _keeping(table, ~is_tally.to_numpy(), f"The table holds only totals, such as {listed(names)}, and no genes.")
 
 
-def note_odd_ids(table: Table, notes: list[str]) -> None:
+def _note_odd_ids(table: Table, notes: list[str]) -> None:
     ids = table.gene_ids
     is_date = ids.str.contains(DATE)
     is_day_number = ids.str.contains(DAY_NUMBER)
@@ -46,7 +68,7 @@ def note_odd_ids(table: Table, notes: list[str]) -> None:
         notes.append("The sample names look like gene IDs; if they are, change read.orientation.")
 
 
-def with_unique_names(table: Table, options: Read, notes: list[str]) -> Table:
+def _with_unique_names(table: Table, options: Read, notes: list[str]) -> Table:
     if repeated := _repeated(table.sample_ids):
         notes.append(f"Repeated sample names get a suffix such as _2: {listed(repeated)} (read.ignore_columns).")
         table = replace(table, samples=_with_suffixes(table.samples))
@@ -64,13 +86,12 @@ def with_unique_names(table: Table, options: Read, notes: list[str]) -> Table:
     return _merged(table, average=options.duplicates == "mean")
 
 
-def with_missing_rule(table: Table, rule: Missing, notes: list[str]) -> Table:
-    # A minimum is NaN if any value is, and takes no memory to find.
-    if not np.isnan(table.values.min()):
-        return table
+def _with_missing_rule(table: Table, rule: Missing, notes: list[str]) -> Table:
     missing = np.isnan(table.values)
+    if not missing.any():
+        return table
     incomplete = np.asarray(missing.any(axis=1))
-    cells = counted(int(missing.sum()), "missing value")
+    cells = counted(int(np.count_nonzero(missing)), "missing value")
     genes = counted(int(incomplete.sum()), "gene")
     if rule == "drop":
         notes.append(f"Left out {genes} with missing values (read.missing).")

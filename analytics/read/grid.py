@@ -1,11 +1,11 @@
 """What every format is turned into, before any rule about rows and columns is applied."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import numpy as np
 import polars as pl
 
 from analytics.recipe.read import Kind, Missing
@@ -42,15 +42,21 @@ class Grid:
     def at(self, positions: Iterable[int]) -> list[pl.Series]:
         return [self.columns[position] for position in positions]
 
+    @cached_property
+    def _texts(self) -> dict[int, pl.Series]:
+        return {}
+
     def text(self, position: int) -> pl.Series:
         """A column as trimmed text, null where it is empty."""
-        column = self.columns[position]
-        if column.dtype == pl.Float64:
-            column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-        return tidied(column).alias(self.names[position])
+        if position not in self._texts:
+            column = self.columns[position]
+            if column.dtype == pl.Float64:
+                column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+            self._texts[position] = tidied(column).alias(self.names[position])
+        return self._texts[position]
 
-    def row_text(self, row: int) -> list[str]:
-        return [cell_text(cell) for cell in self.cells.row(row)]
+    def row_text(self, row: int, positions: Iterable[int]) -> list[str]:
+        return [cell_text(self.columns[position][row]) for position in positions]
 
     def keeping_rows(self, keep: Mask) -> Self:
         if keep.all():
@@ -70,11 +76,13 @@ def column_names(header: list[str]) -> list[str]:
 
 
 def tidied(text: pl.Series) -> pl.Series:
-    trimmed = pl.first().str.strip_chars().str.replace(GUARDED_FORMULA, "${1}")
-    return text.to_frame().select(pl.when(trimmed != "").then(trimmed)).to_series()
+    text = text.str.strip_chars().rechunk()
+    if text.str.starts_with("'").any():
+        text = text.str.replace(GUARDED_FORMULA, "${1}")
+    return text.replace("", None) if (text == "").any() else text
 
 
 def cell_text(cell: str | float | None) -> str:
     if isinstance(cell, float):
-        return "" if np.isnan(cell) else repr(cell).removesuffix(".0")
+        return "" if math.isnan(cell) else repr(cell).removesuffix(".0")
     return (cell or "").strip()

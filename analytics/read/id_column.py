@@ -74,7 +74,9 @@ def _holds_values(grid: Grid, contents: list[Content], first: int, others: list[
     has_fractions = cells.str.contains("[.,]|^-").any()
     repeats = cells.n_unique() < DISTINCT_SHARE * len(cells)
     stem, next_stem = (re.sub(r"\d+|(?<=[\W_])[A-Za-z]$", "", grid.header[at]) for at in (first, others[0]))
-    return has_fractions or repeats or (bool(name) and stem == next_stem)
+    ids_come_later = any(names_the_rows(grid.names[at]) and contents[at] == "text" for at in others)
+    is_beside_a_sample = not describes_genes(grid.names[others[0]])
+    return has_fractions or repeats or (ids_come_later and is_beside_a_sample) or (bool(name) and stem == next_stem)
 
 
 def _identifying_column(grid: Grid, contents: list[Content], positions: list[int]) -> int | None:

@@ -8,7 +8,7 @@ from analytics.read.assemble import assemble
 from analytics.read.contents import Content, column_contents
 from analytics.read.decimal import find_decimal
 from analytics.read.derived import derived_columns
-from analytics.read.grid import Grid
+from analytics.read.grid import GUARDED_FORMULA, Grid, cell_text
 from analytics.read.reading import Column, Role
 from analytics.read.roles import assign_roles, chosen_roles, positions_of, unknown_name
 from analytics.read.rows import count_annotation_rows, without_blank_rows
@@ -28,7 +28,7 @@ def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[
     contents = column_contents(grid)
     roles = assign_roles(grid, contents, chosen, options, notes)
     _require_samples(grid, roles)
-    first_rows = [grid.row_text(row) for row in range(min(PREVIEW_ROWS, grid.cells.height))]
+    first_rows = grid.cells.head(PREVIEW_ROWS).rows()
 
     grid, ids = _without_ignored_rows(grid, _ids(grid, roles, notes), options, notes)
     samples = positions_of("sample", roles)
@@ -46,8 +46,10 @@ def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[
             roles[position] = "annotation"
         _require_samples(grid, roles)
     notes.extend(_column_notes(grid, roles, contents, chosen))
+    if _has_guarded_names(grid, roles):
+        notes.append("The apostrophe that keeps a spreadsheet from running a name as a formula is removed.")
     table = assemble(grid, ids, top, roles, decimal, options, notes)
-    previews = map(list, zip(*first_rows, strict=True))
+    previews = (list(map(cell_text, cells)) for cells in zip(*first_rows, strict=True))
     return table, [Column(*fields) for fields in zip(grid.names, roles, previews, strict=True)]
 
 
@@ -55,7 +57,7 @@ def _require_samples(grid: Grid, roles: list[Role]) -> None:
     if "sample" in roles:
         return
     last = positions_of("annotation", roles)[-1:]
-    examples = [f": column {quoted(grid.names[at])} has {quoted(grid.row_text(0)[at])}" for at in last]
+    examples = [f": column {quoted(grid.names[at])} has {quoted(grid.row_text(0, [at])[0])}" for at in last]
     raise InputError(
         f"The table has no column of values to analyse{''.join(examples)}. {NEEDED} "
         "If a column of numbers was set aside, name it in read.sample_columns."
@@ -89,6 +91,11 @@ def _without_ignored_rows(grid: Grid, ids: pl.Series, options: Read, notes: list
         raise InputError("read.ignore_rows leaves no row to analyse. Remove some names from it.")
     notes.append(f"Left out {counted(int(ignored.sum()), 'row')}: {listed(options.ignore_rows)} (read.ignore_rows).")
     return grid.keeping_rows(~ignored.to_numpy()), ids.filter(~ignored)
+
+
+def _has_guarded_names(grid: Grid, roles: list[Role]) -> bool:
+    names = [pl.Series(grid.header), *grid.at(positions_of("id", roles))]
+    return any(cells.dtype == pl.String and cells.str.contains(GUARDED_FORMULA).any() for cells in names)
 
 
 def _column_notes(grid: Grid, roles: list[Role], contents: list[Content], chosen: dict[int, Role]) -> list[str]:

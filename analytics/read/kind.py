@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.recipe.read import Kind
+from analytics.recipe.read import KINDS, Kind
 from analytics.table import Matrix, Vector
 
 SAMPLED_VALUES = 250_000
@@ -15,15 +15,22 @@ LONG_TAIL_SKEWNESS = 2.5
 FEWEST_VALUES_FOR_A_TAIL = 500
 
 
-def guess_kind(values: Matrix) -> tuple[Kind, str]:
-    """The kind, and the reason in words. Looks at whole columns, spread over the table, so that their sums count."""
+def guess_kind(values: Matrix, lowest: float, notes: list[str]) -> Kind:
+    kind, reason = _kind_and_reason(values, lowest)
+    label = KINDS[kind]
+    notes.append(f"The values are taken to be {label[0].lower()}{label[1:]}, because {reason} (read.kind).")
+    return kind
+
+
+def _kind_and_reason(values: Matrix, lowest: float) -> tuple[Kind, str]:
+    """Looks at whole columns, spread over the table, so that their sums count."""
     wanted = max(FEWEST_SAMPLED_COLUMNS, SAMPLED_VALUES // len(values))
     sampled = values[:, :: -(-values.shape[1] // wanted)]
     known = sampled.ravel(order="F")
     known = known[~np.isnan(known)]
     with np.errstate(all="ignore"):
         sums = np.nansum(sampled, axis=0)
-        if np.fmin.reduce(values, axis=None) < 0:
+        if lowest < 0:
             if np.abs(known).max(initial=0) > 200:
                 return "intensities", "they are large and some are negative"
             return "logged", "they are small and some are negative"

@@ -1,22 +1,17 @@
 """From the user's inputs to a Reading."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-
-import numpy as np
 
 from analytics.errors import InputError
 from analytics.read.delimited.grid import delimited_grid
 from analytics.read.files import first_bytes, sha256
-from analytics.read.genes import note_odd_ids, with_missing_rule, with_unique_names, without_non_genes
+from analytics.read.genes import settle_genes
 from analytics.read.grid import Grid
 from analytics.read.inputs import Input, InputFile, Inputs
 from analytics.read.interpret import interpret
-from analytics.read.kind import guess_kind
 from analytics.read.reading import Reading
 from analytics.read.signatures import refuse_other_formats
-from analytics.recipe.read import KINDS, Kind, Read
-from analytics.table import Table
+from analytics.recipe.read import Read
 
 SIGNATURE_BYTES = 8192
 
@@ -34,15 +29,9 @@ def read_inputs(inputs: Inputs, options: Read) -> Reading:
         grid = _grid(source, options, notes)
         table, columns = interpret(grid, options, notes)
 
-    table = without_non_genes(table, notes)
-    note_odd_ids(table, notes)
-    kind = options.kind or _kind(grid, table, notes)
-    missing = options.missing or grid.missing or "impute"
-    table = with_missing_rule(with_unique_names(table, options, notes), missing, notes)
-    table = replace(table, kind=kind, values=np.asfortranarray(table.values))
-    settled = {"kind": kind, "orientation": options.orientation or "genes_in_rows", "missing": missing}
+    table, options = settle_genes(table, grid, options, notes)
     hashes = {name: digest.result() for name, digest in digests.items()}
-    return Reading(table, options.model_copy(update=settled), notes, columns, hashes)
+    return Reading(table, options, notes, columns, hashes)
 
 
 def _grid(source: Input, options: Read, notes: list[str]) -> Grid:
@@ -53,10 +42,3 @@ def _grid(source: Input, options: Read, notes: list[str]) -> Grid:
         return frame_grid(source)
     refuse_other_formats(source.name, first_bytes(source, SIGNATURE_BYTES))
     return delimited_grid(source, options, notes)
-
-
-def _kind(grid: Grid, table: Table, notes: list[str]) -> Kind:
-    kind, reason = (grid.kind, "the file says so") if grid.kind else guess_kind(table.values)
-    label = KINDS[kind]
-    notes.append(f"The values are taken to be {label[0].lower()}{label[1:]}, because {reason} (read.kind).")
-    return kind

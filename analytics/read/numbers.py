@@ -49,7 +49,7 @@ def _converted(columns: list[pl.Series], decimal: Decimal) -> Matrix:
 
 
 def _parsed(cells: pl.Series, decimal: Decimal) -> Matrix:
-    plain = cells.cast(pl.Float64, strict=False)
+    plain = (cells if decimal == "." else cells.str.replace(",", ".", literal=True)).cast(pl.Float64, strict=False)
     unread = plain.is_null()
     if decimal == ",":
         unread |= cells.str.contains(".", literal=True)
@@ -72,7 +72,7 @@ def _faults(values: Matrix, suspects: list[int]) -> Iterator[tuple[int, int, int
 
 
 def _refuse(grid: Grid, row: int, position: int, row_id: str, *, total: int, decimal: Decimal) -> NoReturn:
-    text = grid.row_text(row)[position]
+    [text] = grid.row_text(row, [position])
     if pl.Series([text]).cast(pl.Float64, strict=False).is_infinite().any():
         fault = "is infinite, and infinity cannot be analysed"
     elif sort_of(text) == Sort.NUMBER:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from analytics.phrases import counted, listed
-from analytics.read.cells import FAILED_VALUE, Sort, sort_of
+from analytics.read.cells import FAILED_VALUE, Sort, is_missing, sort_of
 from analytics.read.contents import TOP_ROWS
 from analytics.read.grid import Grid
 from analytics.read.vocabulary import LENGTH, SAMPLE_TRAIT, describes_genes, names_the_rows
@@ -16,6 +16,8 @@ from analytics.recipe.read import Read
 REMARK = re.compile(r"^\s*[#*†]|: |\S+ \S+ \S")
 # With fewer samples, a few repeated whole numbers could as well be a gene's counts.
 FEWEST_SAMPLES_FOR_CODES = 8
+MOST_CODES = 10
+SAMPLED_COLUMNS = 100
 
 
 def without_blank_rows(grid: Grid, notes: list[str]) -> Grid:
@@ -28,7 +30,8 @@ def without_blank_rows(grid: Grid, notes: list[str]) -> Grid:
     first = grid.text(0)
     is_below_table = np.arange(len(bare)) > np.flatnonzero(~bare).max(initial=-1)
     reads_as_remark = first.str.contains(REMARK.pattern).fill_null(False).to_numpy()
-    is_remark = bare & (first.str.starts_with("#").fill_null(False).to_numpy() | (is_below_table & reads_as_remark))
+    is_comment = (first.str.starts_with("#") & ~is_missing(first)).fill_null(False).to_numpy()
+    is_remark = bare & (is_comment | (is_below_table & reads_as_remark))
     if remarks := first.filter(is_remark).to_list():
         notes.append(f"Skipped {counted(len(remarks), 'line')} of remarks: {listed(remarks, most=2)}.")
     return grid.keeping_rows(~(is_remark | (bare & first.is_null().to_numpy())))
@@ -45,14 +48,14 @@ def count_annotation_rows(grid: Grid, ids: pl.Series, samples: list[int], annota
     a marked row below it, or that gene annotation is blank in just these rows.
     """
     count = 0
+    samples = samples[:: 1 + len(samples) // SAMPLED_COLUMNS]
     unannotated = _leading_unannotated_rows(grid, annotation)
     for row in range(min(TOP_ROWS, grid.cells.height - 1)):
-        text = grid.row_text(row)
-        cells = [text[position] for position in samples]
+        cells = grid.row_text(row, samples)
         is_coded = row < unannotated and _holds_codes(cells) and _has_fractions(grid, unannotated, samples)
         if is_coded or _is_named_as_annotation(ids[row], options) or _holds_labels(cells):
             count = row + 1
-        elif not (row < unannotated or _holds_codes(cells) or " " in ids[row]):
+        elif not (row < unannotated or _holds_codes(cells) or (" " in ids[row] and max(map(len, cells)) == 1)):
             break
     return count
 
@@ -71,13 +74,12 @@ def _holds_labels(cells: list[str]) -> bool:
 
 def _holds_codes(cells: list[str]) -> bool:
     levels = {cell for cell in cells if sort_of(cell) != Sort.MISSING}
-    is_few = len(cells) >= FEWEST_SAMPLES_FOR_CODES and 2 <= len(levels) <= len(cells) // 3
+    is_few = len(cells) >= FEWEST_SAMPLES_FOR_CODES and 2 <= len(levels) <= min(MOST_CODES, len(cells) // 3)
     return is_few and all(level.isdecimal() for level in levels)
 
 
 def _has_fractions(grid: Grid, row: int, samples: list[int]) -> bool:
-    text = grid.row_text(row)
-    return any(re.search("[.,]", text[position]) for position in samples)
+    return any("." in cell or "," in cell for cell in grid.row_text(row, samples))
 
 
 def _leading_unannotated_rows(grid: Grid, annotation: list[int]) -> int:

@@ -1,8 +1,10 @@
 """What the names of rows and columns say about them. Patterns are matched against a name's `key`."""
 
 import re
+from functools import lru_cache
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A name without its case and punctuation, so that `Gene ID`, `gene_id` and `GeneID` are one."""
     return re.sub(r"[\W_]+", "", name.lower())
@@ -21,8 +23,10 @@ IDENTIFIER = Names(
     "(?:id|name|symbol|stableid|identifier|number)?s?",
     "(?:entrez|ncbi|ensembl|refseq|uniprot|hgnc|mgi|unigene|locuslink|affy|ilmn)"
     "(?:gene|transcript)?(?:id|symbol|acc)?s?",
-    "ids?|idref|uid|uniqid|yorf|egid|name|symbol|identifier|accession|rownames?|transcriptclusterid",
+    ".*entrez.*|ids?|idref|uid|uniqid|yorf|egid|name|symbol|identifier|accession|rownames?|transcriptclusterid",
 )
+# As written, since the key of "thyroid" ends the same way.
+ENDS_IN_ID = re.compile(r"(?i)[\W_]ids?$")
 SAMPLE_IDENTIFIER = Names("(?:sample|patient|subject|cell|run|library)s?(?:id|name|number)?s?|barcode")
 ROW_NUMBER = Names("index|idx|row|row(?:number|num|no|id)|n|no|nr|num|number|rank|order|x|unnamed0")
 LENGTH = Names(
@@ -53,8 +57,8 @@ NOT_A_GENE = (
 
 
 def names_the_rows(name: str) -> bool:
-    return name in IDENTIFIER or name in SAMPLE_IDENTIFIER
+    return name in IDENTIFIER or name in SAMPLE_IDENTIFIER or bool(ENDS_IN_ID.search(name))
 
 
 def describes_genes(name: str) -> bool:
-    return name in IDENTIFIER or name in CHROMOSOME or name in GENE_TRAIT
+    return name in IDENTIFIER or name in CHROMOSOME or name in GENE_TRAIT or bool(ENDS_IN_ID.search(name))

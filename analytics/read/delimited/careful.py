@@ -9,6 +9,7 @@ from analytics.errors import InputError
 from analytics.phrases import counted, quoted
 from analytics.read.delimited.layout import Layout
 from analytics.read.delimited.records import Record, records
+from analytics.read.delimited.text import Text
 from analytics.read.rows import REMARK
 from analytics.table import Indices
 
@@ -16,16 +17,16 @@ from analytics.table import Indices
 JOINT = "\0"
 
 
-def read_carefully(data: bytes, layout: Layout) -> tuple[pl.DataFrame, Indices]:
+def read_carefully(text: Text, layout: Layout) -> tuple[pl.DataFrame, Indices]:
     """The cells, and the line on which each row starts."""
     regular = io.BytesIO()
     # A lone remark is a footnote if no row follows it and the file was not cut off in it.
     footnote: Record | None = None
-    for record in records(data, layout.separator, from_line=layout.first_line):
+    for record in records(text, layout.separator, from_line=layout.first_line):
         cells = record.cells
         if len(cells) < layout.width or any(map(str.strip, cells[layout.width :])):
             if not record.is_comment:
-                if len(cells) > 1 or not REMARK.search(cells[0]) or not data.endswith((b"\n", b"\r")):
+                if len(cells) > 1 or not REMARK.search(cells[0]) or not text.ends_with_newline:
                     raise _wrong_length(record, layout)
                 footnote = footnote or record
             cells = [layout.separator.join(cells)] + [""] * layout.width

@@ -5,14 +5,14 @@ from itertools import islice
 
 import numpy as np
 
-from analytics.errors import InputError
 from analytics.limits import limits
-from analytics.phrases import counted, listed, quoted
+from analytics.phrases import counted, listed
 from analytics.read.delimited.careful import read_carefully
 from analytics.read.delimited.layout import Layout, find_layout
 from analytics.read.delimited.quick import read_quickly
 from analytics.read.delimited.records import records
-from analytics.read.files import as_utf8, count_byte, first_bytes, size_and_lines
+from analytics.read.delimited.text import Text, decoded, in_place
+from analytics.read.files import first_bytes, size_and_lines
 from analytics.read.grid import Grid, column_names
 from analytics.read.inputs import InputFile
 from analytics.read.roles import may_be_text
@@ -24,38 +24,39 @@ HELD_UNMEASURED_BYTES = 100_000_000
 LAYOUT_BYTES = 16_000_000
 # A spreadsheet may save all its rows, however few are in use.
 MOST_BLANK_LINES = 1 << 20
+ATLAS_BASELINE = re.compile(r"# Expression Atlas.*\n.*\b(?:TPM|FPKM)\b")
 
 
 def delimited_grid(file: InputFile, options: Read, notes: list[str]) -> Grid:
-    data = as_utf8(_contents(file, options))
-    if b"\0" in data:
-        raise InputError(f"{quoted(file.name)} starts as text but holds binary data. Save or download it again.")
-    lines = (count_byte(data, "\n") or count_byte(data, "\r")) + (not data.endswith((b"\n", b"\r")))
-    check_shape(lines - MOST_BLANK_LINES, 0)
-    layout = find_layout(data, options.id_column)
-    rows = _count_rows(data, layout, lines)
+    text = in_place(file.path) or decoded(_contents(file, options))
+    check_shape(text.lines - MOST_BLANK_LINES, 0)
+    layout = find_layout(text, options.id_column)
+    rows = _count_rows(text, layout)
     check_shape(rows, layout.width - 1)
 
-    is_regular = rows == lines - layout.first_line + 1
-    cells = read_quickly(data, layout, lines, _text_columns(layout, options)) if is_regular else None
+    is_regular = rows == text.lines - layout.first_line + 1
+    cells = read_quickly(text, layout, _text_columns(layout, options)) if is_regular else None
     if cells is None:
-        cells, row_numbers = read_carefully(data, layout)
+        cells, row_numbers = read_carefully(text, layout)
         check_shape(cells.height, layout.width - 1)
     else:
         row_numbers = np.arange(cells.height) + layout.first_line
 
     preamble = [" ".join(filter(None, record.cells)) for record in layout.preamble]
     notes.extend(_layout_notes(layout, preamble))
-    from_atlas = any(line.startswith("# Expression Atlas") for line in preamble)
-    in_units = any(re.search(r"cutoff: \S+ (TPM|FPKM)", line) for line in preamble)
+    from_atlas = bool(ATLAS_BASELINE.search("\n".join(preamble)))
+    if from_atlas:
+        notes.append(
+            "An Expression Atlas table holds abundances, and is blank where they are below its cutoff "
+            "(read.kind, read.missing)."
+        )
     return Grid(
         layout.header.names,
         cells,
         row_numbers,
         has_row_names=layout.header.is_in_file and not layout.header.names[0] and any(layout.first_rows[0].cells[:1]),
-        # The Atlas leaves out the values that are below its cutoff.
-        kind="abundance" if from_atlas and in_units else None,
-        missing="zero" if from_atlas and in_units else None,
+        kind="abundance" if from_atlas else None,
+        missing="zero" if from_atlas else None,
     )
 
 
@@ -67,19 +68,19 @@ def _contents(file: InputFile, options: Read) -> bytes:
     data = data[:LAYOUT_BYTES]
     size, lines = size_and_lines(file)
     check_shape(lines - MOST_BLANK_LINES, 0)
-    layout = find_layout(as_utf8(data), options.id_column)
+    layout = find_layout(decoded(data), options.id_column)
     check_shape(lines - layout.first_line, layout.width - 1)
     return first_bytes(file, size)
 
 
-def _count_rows(data: bytes, layout: Layout, lines: int) -> int:
+def _count_rows(text: Text, layout: Layout) -> int:
     """Blank lines are told from rows only where that could bring the table within the limits."""
-    rows = lines - layout.first_line + 1
+    rows = text.lines - layout.first_line + 1
     allowed = limits()
     most = min(allowed.rows_or_columns, allowed.values // max(1, layout.width - 1))
     if rows <= most:
         return rows
-    filled = sum(1 for _ in islice(records(data, layout.separator, from_line=layout.first_line), most + 1))
+    filled = sum(1 for _ in islice(records(text, layout.separator, from_line=layout.first_line), most + 1))
     return filled if filled <= most else rows
 
 

@@ -6,11 +6,12 @@ from itertools import islice
 from analytics.errors import InputError
 from analytics.read.cells import NUMBER
 from analytics.read.delimited.header import Header, find_header
-from analytics.read.delimited.records import SPACES, Record, numbered_lines, records, split
+from analytics.read.delimited.records import SPACES, Record, records, split
+from analytics.read.delimited.text import Text
 from analytics.read.signatures import NEEDED
 
 # In order of preference, where they do equally well.
-SEPARATORS = "\t;,|"
+SEPARATORS = "\t;,|" + SPACES
 HEAD_ROWS = 60
 # A wide table shows its layout in fewer rows.
 HEAD_CELLS = 4_000
@@ -36,18 +37,13 @@ class Layout:
         return self.first_rows[0].line
 
 
-def find_layout(data: bytes, id_column: str | None) -> Layout:
-    lines = (line for _, line in numbered_lines(data) if line.strip(f'{SEPARATORS} "\n') and line[0] != "#")
+def find_layout(text: Text, id_column: str | None) -> Layout:
+    lines = (line for _, line in text.numbered_lines() if line.strip(f'{SEPARATORS}"\n') and line[0] != "#")
     sample = [line[:SAMPLED_CHARACTERS] for line in islice(lines, HEAD_ROWS)]
-    scores = {separator: _characters_in_numbers(sample, separator) for separator in SEPARATORS}
-    separator = max(SEPARATORS, key=lambda mark: (scores[mark], sum(mark in line for line in sample)))
-    # Spaces also occur inside cells, so they separate only where the first line shows nothing better.
-    is_plainly_separated = sample and len(split(sample[0], separator)) > 1 and scores[separator]
-    if not is_plainly_separated and _characters_in_numbers(sample, SPACES) > scores[separator]:
-        separator = SPACES
-    head = _head(data, separator)
-    if not head:
-        raise InputError(f"The file is empty. {NEEDED}")
+    separator = max(SEPARATORS, key=lambda mark: _merit(sample, mark))
+    head = _head(text, separator)
+    if not (sample and head):
+        raise InputError(f"The file is empty, or holds only comments. {NEEDED}")
     if all(len(record.cells) == 1 for record in head):
         raise InputError(f"The file has only one column, like a list of names or plain text. {NEEDED}")
     header = find_header(head, id_column)
@@ -57,16 +53,24 @@ def find_layout(data: bytes, id_column: str | None) -> Layout:
     return Layout(separator, header, head[: header.next_record - header.is_in_file], first_rows)
 
 
-def _characters_in_numbers(lines: list[str], separator: str) -> int:
-    """The right separator frees whole numbers, where a wrong one frees at most their fragments."""
-    rows = (split(line, separator) for line in lines if separator in line.strip(" "))
-    return sum(len(cell) for cells in rows for cell in map(str.strip, cells) if NUMBER.match(cell))
+def _merit(lines: list[str], separator: str) -> tuple[int, ...]:
+    """How well a separator explains the lines. The parts are compared in order."""
+    rows = [split(line, separator) if separator in line.strip(" ") else [] for line in lines]
+    # The right separator frees whole numbers, where a wrong one frees at most their fragments.
+    digits = [sum(len(cell) for cell in map(str.strip, cells) if NUMBER.match(cell)) for cells in rows]
+    first = next((row for row, count in enumerate(digits) if count), None)
+    if first is None:
+        return 0, 0, 0, separator != SPACES and any(rows)
+    # One that belongs inside cells, as in 100;200 or 1,5, is missing from the header above them.
+    is_in_header = separator == "\t" or (first > 0 and len(rows[first - 1]) > 1)
+    # Titles and names have spaces too, so spaces in the header say less.
+    return 1, is_in_header, is_in_header and separator != SPACES, sum(digits)
 
 
-def _head(data: bytes, separator: str) -> list[Record]:
+def _head(text: Text, separator: str) -> list[Record]:
     head = []
     rows = cells = 0
-    for record in islice(records(data, separator), MOST_COMMENTS):
+    for record in islice(records(text, separator), MOST_COMMENTS):
         head.append(Record(record.line, [cell.strip() for cell in record.cells]))
         if not record.is_comment:
             rows, cells = rows + 1, cells + len(record.cells) * any(record.cells[2:])

@@ -1,6 +1,5 @@
 """Lets polars parse a regular file, straight to numbers where it can. Whatever is in doubt is left to `careful`."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -10,40 +9,45 @@ import polars as pl
 from analytics.read.cells import MISSING_MARKERS
 from analytics.read.delimited.layout import Layout
 from analytics.read.delimited.records import SPACES
-from analytics.read.files import count_byte
+from analytics.read.delimited.text import Text
 
 _PLAIN = r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 PLAIN_CELLS = re.compile(f"(?:(?:{_PLAIN}|(?i:{'|'.join(MISSING_MARKERS)}))\n)*")
 # A number that shows that points do not group thousands, as they could in 1.200.
-POINT_IS_DECIMAL = re.compile(r"[0-9]{4}|\b0\.|\.[0-9]{0,2}\b")
+POINT_IS_DECIMAL = re.compile(r"[0-9]{4}|\b0\.|\.[0-9]{0,2}(?![0-9])")
 
 
-def read_quickly(data: bytes, layout: Layout, lines: int, text_columns: Collection[int]) -> pl.DataFrame | None:
+def read_quickly(text: Text, layout: Layout, text_columns: Collection[int]) -> pl.DataFrame | None:
     """One row for each line from the layout's first on, or None if the file needs care."""
-    stream = io.BytesIO(data)
-    preamble = b"".join(stream.readline() for _ in range(layout.first_line - 1))
+    with text.open() as stream:
+        preamble = b"".join(stream.readline() for _ in range(layout.first_line - 1))
     # polars knows neither runs of spaces nor lines that end in a bare carriage return.
     if layout.separator == SPACES or len(preamble.splitlines()) != layout.first_line - 1:
         return None
-    cells = _with_numbers(data, layout, text_columns)
+    cells = _with_numbers(text, layout, preamble, text_columns)
     if cells is None:
-        cells = _parsed(data, layout, numbers=set(), marker=None)
-    if cells is None or cells.height != lines - layout.first_line + 1:
+        cells = _parsed(text, layout, numbers=set(), marker=None)
+    if cells is None or cells.height != text.lines - layout.first_line + 1:
         return None
-    text = [column for column in cells.get_columns() if column.dtype == pl.String]
-    text_cells = pl.concat(text) if text else pl.Series(dtype=pl.String)
-    if text_cells.str.contains('["\r]').any():
+    if _text_cells(cells).str.contains_any(['"', "\r"]).any():
         return None
     # polars fills a short row with nulls, so only the number of separators tells it from one with empty cells.
     if cells.to_series(-1).has_nulls():
-        inside_cells = text_cells.str.count_matches(layout.separator, literal=True).sum()
-        between_cells = count_byte(data, layout.separator) - count_byte(preamble, layout.separator) - inside_cells
-        if between_cells != cells.height * (layout.width - 1):
-            return None
+        separators = _count_outside_text(layout.separator, text, preamble, cells)
+        return cells if separators == cells.height * (layout.width - 1) else None
     return cells
 
 
-def _with_numbers(data: bytes, layout: Layout, text_columns: Collection[int]) -> pl.DataFrame | None:
+def _text_cells(cells: pl.DataFrame) -> pl.Series:
+    return pl.concat([pl.Series(dtype=pl.String), *(column for column in cells if column.dtype == pl.String)])
+
+
+def _count_outside_text(character: str, text: Text, preamble: bytes, cells: pl.DataFrame) -> int:
+    inside = int(_text_cells(cells).str.count_matches(character, literal=True).sum())
+    return text.count(character) - preamble.count(character.encode()) - inside
+
+
+def _with_numbers(text: Text, layout: Layout, preamble: bytes, text_columns: Collection[int]) -> pl.DataFrame | None:
     rows = [record.cells for record in layout.first_rows if len(record.cells) == layout.width]
     first_cells = {
         position: "\n".join(column) + "\n"
@@ -55,17 +59,18 @@ def _with_numbers(data: bytes, layout: Layout, text_columns: Collection[int]) ->
         return None
     seen = "".join(first_cells[position] for position in numbers)
     markers = Counter(re.findall(r"(?m)^[#<]?[Nn].*", seen)).most_common(1)
-    cells = _parsed(data, layout, numbers, markers[0][0] if markers else None)
-    if cells is None or POINT_IS_DECIMAL.search(seen) or b"." not in data:
+    cells = _parsed(text, layout, numbers, markers[0][0] if markers else None)
+    if cells is None or POINT_IS_DECIMAL.search(seen):
         return cells
-    fractions = pl.any_horizontal((pl.col(pl.Float64) != pl.col(pl.Float64).floor()).any())
-    return None if cells.select(fractions).item() else cells
+    # The first rows leave open what a point means, so none may have gone into a number.
+    return None if _count_outside_text(".", text, preamble, cells) else cells
 
 
-def _parsed(data: bytes, layout: Layout, numbers: set[int], marker: str | None) -> pl.DataFrame | None:
+def _parsed(text: Text, layout: Layout, numbers: set[int], marker: str | None) -> pl.DataFrame | None:
     try:
         return pl.read_csv(
-            data,
+            text.source,
+            glob=False,
             has_header=False,
             separator=layout.separator,
             skip_lines=layout.first_line - 1,

@@ -1,7 +1,6 @@
 """Splits text into rows of cells, forgiving the quotes that a strict parser would trip over."""
 
 import csv
-import io
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from analytics.limits import limits
 from analytics.read.cells import NUMBER
+from analytics.read.delimited.text import Text
 from analytics.read.size import check_shape
 
 SPACES = " "
@@ -24,14 +24,10 @@ class Record(NamedTuple):
         return self.cells[0].startswith("#")
 
 
-def numbered_lines(data: bytes) -> Iterator[tuple[int, str]]:
-    return enumerate(io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=None), start=1)
-
-
-def records(data: bytes, separator: str, *, from_line: int = 1) -> Iterator[Record]:
+def records(text: Text, separator: str, *, from_line: int = 1) -> Iterator[Record]:
     """The rows that are not blank. Their cells are not trimmed."""
     most_cells = limits().rows_or_columns + 1
-    lines = islice(numbered_lines(data), from_line - 1, None)
+    lines = islice(text.numbered_lines(), from_line - 1, None)
     ahead: deque[tuple[int, str]] = deque()
     while following := (ahead.popleft() if ahead else next(lines, None)):
         number, line = following
