@@ -41,12 +41,13 @@ def recommended(facts: TableFacts, given: dict[str, Any]) -> dict[str, Any]:
         normalize.pop("depth", None)
     if given.get("select", {}).get("min_value") is not None:
         select.pop("min_reads", None)
+    recipe = {"normalize": normalize, "select": select, "objects": objects}
+    if given.get("cluster", "recommended") is None or min(facts.genes, facts.samples) < 2:
+        # Scaling serves the clustering; someone who only normalizes wants the levels kept.
+        return recipe
     if objects == "samples":
         select["top_variable"] = MOST_VARIABLE_FOR_SAMPLES
     normalize["scale_genes"] = "center" if objects == "samples" else "zscore"
-    recipe = {"normalize": normalize, "select": select, "objects": objects}
-    if min(facts.genes, facts.samples) < 2:
-        return recipe | {"normalize": normalize | {"scale_genes": "none"}}
     count = facts.samples if objects == "samples" else facts.genes
     cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(count)}
     return recipe | {"cluster": cluster, "reduce": [{"method": "pca"}]}

@@ -16,7 +16,7 @@ Values = dict[str, str]
 PLAIN_SECTIONS = ("read", "normalize", "select")
 CLUSTER_METHOD = "cluster.method"
 # The choices that the recommendation for the other fields depends on.
-STEERING = {"objects"}
+STEERING = {"objects", CLUSTER_METHOD}
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Draft:
     @classmethod
     def with_choices(cls, choices: Values, facts: TableFacts) -> Self:
         steering = {name: text for name, text in choices.items() if name in STEERING}
+        if steering.get(CLUSTER_METHOD):
+            del steering[CLUSTER_METHOD]  # only whether to cluster steers, not how
         plain = _recommended_values({}, facts)
         try:
             steered = _recommended_values(steering, facts)

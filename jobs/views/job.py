@@ -107,6 +107,7 @@ def _result(job: Job) -> dict[str, Any]:
         "summary": summary,
         "colours": [colour_of_cluster(number) for number in range(summary.get("cluster", {}).get("k", 1) + 1)],
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
+        "objects": json.loads((job.folder / "recipe.json").read_bytes())["objects"],
         "archive": ARCHIVE,
         "views": views,
     }

@@ -25,12 +25,12 @@ def work_through_queue() -> None:
     try:
         with job_children.borrowed() as child:
             while child and not shutting_down.is_set() and (job := states.claim_next()):
-                _attempt(job, child)
+                run_attempt(job, child)
     finally:
         connection.close()
 
 
-def _attempt(job: Job, child: Child) -> None:
+def run_attempt(job: Job, child: Child) -> None:
     started = time.monotonic()
     request = {
         "call": "analyse",

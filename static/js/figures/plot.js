@@ -12,8 +12,15 @@ export function asText(name) {
   return String(name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-// Shortens long names at whichever end keeps more of them apart.
+// Shortens long names: to their first words where those tell them apart, else at the end that keeps more apart.
 export function shortLabels(names) {
+  if (names.every((name) => name.length <= LONGEST_LABEL)) return names.map(asText);
+  for (let words = 1; words <= 4; words++) {
+    const starts = names.map((name) => name.split(/(?=[_ .:])/).slice(0, words).join(""));
+    if (new Set(starts).size === names.length && starts.every((start) => start.length <= LONGEST_LABEL)) {
+      return starts.map((start, position) => asText(start === names[position] ? start : `${start}…`));
+    }
+  }
   const cuts = [(name) => `${name.slice(0, LONGEST_LABEL - 1)}…`, (name) => `…${name.slice(1 - LONGEST_LABEL)}`];
   const [heads, tails] = cuts.map((cut) => names.map((name) => (name.length > LONGEST_LABEL ? cut(name) : name)));
   return (new Set(tails).size > new Set(heads).size ? tails : heads).map(asText);
@@ -24,7 +31,9 @@ export function namedAxis(names, pixels) {
   const every = Math.ceil((names.length * 13) / pixels);
   const labels = shortLabels(names);
   const tickvals = names.map((_, position) => position).filter((position) => position % every === 0);
-  return { tickvals, ticktext: tickvals.map((position) => labels[position]), tickfont: { size: 11 }, automargin: true, showgrid: false, zeroline: false };
+  const ticktext = tickvals.map((position) => labels[position]);
+  const fitLevel = ticktext.every((label) => label.length * 7 < pixels / ticktext.length);
+  return { tickvals, ticktext, tickangle: fitLevel ? 0 : -90, tickfont: { size: 11 }, automargin: true, showgrid: false, zeroline: false };
 }
 
 export function scatterType(points) {

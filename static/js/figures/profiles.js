@@ -5,7 +5,7 @@ import { asText, COLOURS, GRID, namedAxis, plot } from "./plot.js";
 const ROWS_PER_PLOT = 12;
 const ROW_HEIGHT = 92;
 const TITLE_SHARE = 0.24;
-const LABEL_HEIGHT = 150;
+const LABEL_HEIGHT = 110;
 
 function tracesOf({ number, mean, low, high }, attributes, yaxis) {
   const x = attributes.map((_, position) => position);
@@ -27,7 +27,7 @@ function drawRows(element, profiles, { attributes, objects }) {
   const traces = profiles.flatMap((profile, row) => {
     const suffix = row ? row + 1 : "";
     const top = 1 - (row + TITLE_SHARE) / profiles.length;
-    layout[`yaxis${suffix}`] = { domain: [1 - (row + 1) / profiles.length, top], nticks: 3, tickfont: { size: 10 }, gridcolor: GRID, zerolinecolor: "#c9c5bd", fixedrange: true };
+    layout[`yaxis${suffix}`] = { domain: [1 - (row + 1) / profiles.length, top], nticks: 4, tickfont: { size: 10 }, gridcolor: GRID, zerolinecolor: "#c9c5bd", fixedrange: true };
     const size = `${profile.size.toLocaleString("en")} ${profile.size === 1 ? objects.slice(0, -1) : objects}`;
     layout.annotations.push({ text: `<b>Cluster ${profile.number}</b>  ${size}`, xref: "paper", yref: "paper", x: 0, y: top, xanchor: "left", yanchor: "bottom", yshift: -3, showarrow: false });
     return tracesOf(profile, attributes, `y${suffix}`);

@@ -1,0 +1,94 @@
+import subprocess
+import zipfile
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from analytics import analyse
+from tests.support.instance import ENDLESS, EXAMPLE
+from tests.support.needs import real_data
+from tests.support.steps import choose_file, downloaded, expect_status, look_up, press_submit, sign_up
+
+MAMMARY = "GSE60450_Lactation-GenewiseCounts.txt"
+
+
+def test_a_guest_gets_an_id_and_the_results_of_a_real_table(new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    choose_file(page, real_data(MAMMARY))
+    job = press_submit(page)
+    expect(page.get_by_text("Anyone who has it can read the results")).to_be_visible()
+    expect_status(page, "Download")
+    page.get_by_role("button", name="Copy ID").click()
+    assert page.evaluate("navigator.clipboard.readText()") == job["id"]
+    expect(page.locator(".clusters tbody tr")).to_have_count(8)
+    expect(page.locator("[data-figure=profiles] .annotation")).to_have_count(8)
+    expect(page.locator("[data-figure=pca] .legendtext")).to_have_count(8)
+    with zipfile.ZipFile(downloaded(page, "All results (zip)")) as archive:
+        assert pd.read_table(archive.open("normalized.tsv"), index_col=0).shape == (27179, 12)
+    page.get_by_role("link", name="Results", exact=True).click()
+    expect(page.get_by_role("link", name=MAMMARY)).to_be_visible()
+
+    colleague = new_page()
+    look_up(colleague, f" {job['id'].lower()} ")
+    expect_status(colleague, "Download")
+    expect(colleague.get_by_role("button", name="Delete job")).to_have_count(0)
+
+
+def test_a_users_job_is_listed_for_them_and_invalid_for_others(page, new_page):
+    sign_up(page, "mammary-lab")
+    choose_file(page, real_data(MAMMARY))
+    page.get_by_label("Name of the job").fill("Lactation")
+    page.get_by_label("K-Means", exact=True).check()
+    page.get_by_role("group", name="K-Means parameters").get_by_label("Number of clusters").fill("5")
+    job = press_submit(page)
+    expect_status(page, "Download")
+    page.get_by_role("link", name="Results", exact=True).click()
+    expect(page.get_by_role("row", name="Lactation")).to_contain_text("K-Means into 5 clusters")
+    assert len(pd.read_table(downloaded(page, "Normalized table"))) == 27179
+
+    stranger = new_page()
+    look_up(stranger, job["id"])
+    expect_status(stranger, "Invalid")
+    page.get_by_role("button", name="Log out").click()
+    look_up(page, job["id"])
+    expect_status(page, "Invalid")
+
+
+def test_a_job_is_seen_queued_then_running_and_can_be_cancelled(page, site):
+    ahead = site.submit(recipe=ENDLESS)
+    site.wait_for(ahead, "running")
+    choose_file(page, EXAMPLE)
+    page.get_by_label("K-Means", exact=True).check()
+    for option in ("k", "restarts"):
+        page.locator(f"[name='cluster.kmeans.{option}']").fill(str(ENDLESS["cluster"][option]))
+    press_submit(page)
+    expect_status(page, "Queued")
+    expect(page.locator("#stage")).to_have_text("Place in line: 1")
+    site.cancel(ahead)
+    expect_status(page, "Running")
+    expect(page.locator("#stage")).to_have_text("Clustering the genes")
+    assert page.get_by_role("progressbar").evaluate("bar => bar.value") > 0
+    page.get_by_role("button", name="Cancel job").click()
+    expect_status(page, "Cancelled")
+
+
+def test_a_bad_cell_gives_error_with_its_row_and_column(page, tmp_path):
+    (tmp_path / "typo.tsv").write_text(EXAMPLE.read_text() + "Actb" + "\t5" * 24 + "\tn.d\n")
+    choose_file(page, tmp_path / "typo.tsv")
+    press_submit(page)
+    expect_status(page, "Error")
+    expect(page.locator(".problem")).to_contain_text('Row 3,002 (Actb), column "skin_2": "n.d" is not a number')
+
+
+def test_the_form_the_api_the_command_and_python_give_the_same_tables(page, site, tmp_path):
+    page.goto("/")
+    page.get_by_role("radio", name="Twelve tissues (simulated)").check()
+    jobs = [press_submit(page), site.submit(EXAMPLE)]
+    subprocess.run([*site.command, "run", EXAMPLE, "--out", tmp_path / "command"], check=True)
+    analyse(pd.read_table(EXAMPLE, index_col=0)).write(tmp_path / "python")
+    for job in jobs:
+        tables = [name for name in site.wait_for(job, "download")["files"] if name.endswith(".tsv")]
+        assert {"normalized.tsv", "clusters.tsv", "tree.tsv", "pca.tsv"} <= set(tables)
+        for name in tables:
+            served = site.file(job, name)
+            assert served == (tmp_path / "command" / name).read_bytes() == (tmp_path / "python" / name).read_bytes()

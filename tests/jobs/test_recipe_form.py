@@ -1,0 +1,67 @@
+from urllib.parse import urlencode
+
+import pytest
+from django.http import QueryDict
+
+from analytics.recipe import parse_recipe
+from analytics.recipe.preset import TableFacts, with_preset_applied
+from jobs.models import Dataset, Job
+from jobs.recipe_form.draft import Draft, values_of
+from tests.support.jobs import upload
+
+FACTS = TableFacts()
+
+
+def fields(draft, changes):
+    return draft.values | changes | {"baseline": draft.baseline_json}
+
+
+def edited(*rounds, facts=FACTS):
+    draft = Draft.recommended(FACTS)
+    for changes in rounds:
+        draft = Draft.posted(QueryDict(urlencode(fields(draft, changes))), facts)
+    return draft
+
+
+def test_the_untouched_form_is_the_recommended_recipe():
+    assert edited({}).recipe().as_given() == {"preset": "recommended"}
+
+
+@pytest.mark.parametrize(
+    "rounds",
+    [
+        [{"objects": "samples"}, {}, {"cluster.hierarchical.k": "3"}],
+        [{"cluster.method": ""}, {}, {"reduce.pca": "on"}],
+        [{"cluster.method": "meanshift", "cluster.meanshift.bandwidth": "1.5", "cluster.meanshift.cluster_all": ""}],
+        [{"normalize.depth": "none", "normalize.unit": "tpm", "normalize.log2": ""}],
+        [{"select.min_value": "0", "select.genes": "Actb\r\n Gapdh"}],
+        [{"select.min_reads": "", "normalize.floor": "0"}],
+    ],
+)
+def test_what_runs_is_what_the_form_shows(rounds):
+    draft = edited(*rounds)
+    assert with_preset_applied(draft.recipe(), FACTS).model_dump() == draft.as_shown().model_dump()
+
+
+def test_the_recommendation_follows_the_objects_and_spares_the_users_choices():
+    values = edited({"normalize.depth": "mrn"}, {"objects": "samples"}, {}).values
+    shown = ("objects", "normalize.depth", "normalize.scale_genes", "select.top_variable")
+    assert [values[name] for name in shown] == ["samples", "mrn", "center", "2000"]
+
+
+def test_without_clustering_the_job_only_normalizes():
+    recipe = edited({"cluster.method": ""}).as_shown()
+    assert (recipe.cluster, recipe.reduce, recipe.normalize.scale_genes) == (None, [], "none")
+
+
+def test_a_recipe_survives_being_shown_as_a_form():
+    recipe = parse_recipe({"normalize": {"pseudocount": 0}, "cluster": {"method": "kmeans", "k": 1, "restarts": 3}})
+    assert Draft(values_of(recipe), {}).as_shown().model_dump() == recipe.model_dump()
+
+
+def test_a_clash_is_explained_and_the_upload_is_kept(client):
+    page = client.post("/", fields(edited(), {"normalize.unit": "tpm", "table": upload()}))
+    assert page.status_code == 422
+    assert "would cancel TMM" in page.text
+    assert str(Dataset.objects.get().key) in page.text
+    assert not Job.objects.exists()

@@ -1,0 +1,42 @@
+"""What a visitor does in the browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def choose_file(page, *paths):
+    page.goto("/")
+    page.get_by_label("Drop a file here").set_input_files(list(paths))
+
+
+def press_submit(page):
+    page.get_by_role("button", name="Submit").click()
+    page.wait_for_url(re.compile("/results/"))
+    return {"id": page.url.rpartition("/")[2]}
+
+
+def expect_status(page, status):
+    expect(page.locator("#status")).to_have_text(re.compile(f"^({status}|Error)$"))
+    assert page.locator("#status").inner_text() == status, page.locator("main").inner_text()
+
+
+def look_up(page, job_id):
+    page.goto("/results")
+    page.get_by_label("Job ID").fill(job_id)
+    page.keyboard.press("Enter")
+
+
+def sign_up(page, name):
+    page.goto("/signup")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password", exact=True).fill("correct horse battery")
+    page.get_by_label("Password confirmation").fill("correct horse battery")
+    page.get_by_role("button", name="Create account").click()
+    expect(page.get_by_role("button", name="Log out")).to_be_visible()
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link, exact=True).click()
+    return download.value.path()
