@@ -1,5 +1,7 @@
 """Puts the table together, with genes in rows, once every row and column has its role."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -23,10 +25,12 @@ def assemble(
     grid, ids = grid.slice(top), ids[top:]
     positions = positions_of("sample", roles)
     values = read_numbers(grid, positions, ids, decimal)
-    of_rows = [ids, *(grid.text(position) for position in positions_of("annotation", roles))]
-    of_columns = [tidied(pl.Series("", [grid.header[at] or grid.names[at] for at in positions]))]
-    for row, name in enumerate(label_ids):
-        of_columns.append(tidied(pl.Series(labels.row_text(row, positions))).alias(name))
+    id_title = next((grid.names[at] for at in positions_of("id", roles) if grid.header[at]), "")
+    of_rows = [(id_title, ids), *((grid.names[at], grid.text(at)) for at in positions_of("annotation", roles))]
+    of_columns = [
+        ("", tidied(pl.Series([grid.header[at] or grid.names[at] for at in positions]))),
+        *((name, tidied(pl.Series(labels.row_text(row, positions)))) for row, name in enumerate(label_ids)),
+    ]
     if options.orientation == "genes_in_columns":
         lengths = _lengths_in_a_row(labels, label_ids, positions, decimal, options, notes)
         genes, samples, values = of_columns, of_rows, np.asfortranarray(values.T)
@@ -52,13 +56,13 @@ def _lengths_in_a_row(
     return read_numbers(labels.slice(row, row + 1), positions, names[row : row + 1], decimal)[0]
 
 
-def _described(columns: list[pl.Series], id_title: str) -> pl.DataFrame:
-    """The IDs and their annotation. An NA is a name among the IDs, and an absence in the annotation."""
-    ids, *annotation = columns
-    annotation = [column.replace(["NA", "#N/A"], None) for column in annotation]
-    titles = [column.name for column in annotation]
-    # An annotation column keeps its name, by which options refer to it, rather than the title made up for the IDs.
-    names = (
-        made_unique([ids.name, *titles]) if ids.name else [made_unique([*titles, id_title])[-1], *made_unique(titles)]
-    )
-    return pl.DataFrame(dict(zip(names, [ids, *annotation], strict=True)))
+def _described(columns: list[tuple[str, pl.Series]], default_title: str) -> pl.DataFrame:
+    """The IDs and their annotation, from titled columns."""
+    # polars would take a title between ^ and $ for a pattern.
+    id_title, *titles = (re.sub(r"^\^(.*)\$$", r"(\1)", title) for title, _ in columns)
+    # Options refer to annotation by its title, so a title that is made up for the IDs gives way.
+    id_title = id_title or made_unique([*titles, default_title])[-1]
+    ids, *annotation = (cells for _, cells in columns)
+    # NA is a name among the IDs, and an absence in the annotation.
+    annotation = [cells.replace(["NA", "#N/A"], None) for cells in annotation]
+    return pl.DataFrame(dict(zip(made_unique([id_title, *titles]), [ids, *annotation], strict=True)))

@@ -52,7 +52,7 @@ class Grid:
             column = self.columns[position]
             if column.dtype == pl.Float64:
                 column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-            self._texts[position] = tidied(column).alias(self.names[position])
+            self._texts[position] = tidied(column)
         return self._texts[position]
 
     def row_text(self, row: int, positions: Iterable[int]) -> list[str]:

@@ -9,7 +9,7 @@ from analytics.phrases import quoted
 from analytics.read.cells import NUMBER
 from analytics.read.contents import Content
 from analytics.read.grid import Grid
-from analytics.read.vocabulary import LENGTH, ROW_NUMBER, describes_genes, names_the_rows
+from analytics.read.vocabulary import ALSO_A_SAMPLE, LENGTH, ROW_NUMBER, describes_genes, names_the_rows
 
 # A column identifies the rows if nearly all of them differ in it. Gene symbols repeat now and then.
 DISTINCT_SHARE = 0.8
@@ -50,6 +50,11 @@ def find_id_column(grid: Grid, contents: list[Content], free: list[int], notes: 
     return fallback
 
 
+def may_hold_ids(name: str, content: Content) -> bool:
+    """Whether a column other than the first may be the IDs."""
+    return content == "text" or (names_the_rows(name) and name not in ALSO_A_SAMPLE)
+
+
 def is_row_number(grid: Grid, position: int) -> bool:
     name = grid.header[position]
     is_so_named = name in ROW_NUMBER or name == "#" or (not name and position == 0)
@@ -80,7 +85,7 @@ def _holds_values(grid: Grid, contents: list[Content], first: int, others: list[
 
 
 def _identifying_column(grid: Grid, contents: list[Content], positions: list[int]) -> int | None:
-    named = [at for at in positions if names_the_rows(grid.names[at])]
+    named = [at for at in positions if names_the_rows(grid.names[at]) and may_hold_ids(grid.names[at], contents[at])]
     unnamed = [at for at in positions if contents[at] == "text" and not describes_genes(grid.names[at])]
     for position in named + unnamed:
         if grid.text(position).drop_nulls().n_unique() >= DISTINCT_SHARE * grid.cells.height:

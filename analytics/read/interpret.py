@@ -66,15 +66,14 @@ def _require_samples(grid: Grid, roles: list[Role]) -> None:
 
 def _ids(grid: Grid, roles: list[Role], notes: list[str]) -> pl.Series:
     if "id" not in roles:
-        return pl.int_range(1, grid.cells.height + 1, eager=True).cast(pl.String).alias("")
-    position = roles.index("id")
-    ids = grid.text(position)
+        return pl.int_range(1, grid.cells.height + 1, eager=True).cast(pl.String)
+    ids = grid.text(roles.index("id"))
     if ids.has_nulls():
         stand_ins = "row_" + pl.Series(grid.row_numbers).cast(pl.String)
         unnamed = stand_ins.filter(ids.is_null()).to_list()
         notes.append(f"Rows without an ID are named by their number: {listed(unnamed)} (read.ignore_rows).")
         ids = ids.fill_null(stand_ins)
-    return ids if grid.header[position] else ids.alias("")
+    return ids
 
 
 def _without_ignored_rows(grid: Grid, ids: pl.Series, options: Read, notes: list[str]) -> tuple[Grid, pl.Series]:

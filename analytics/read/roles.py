@@ -6,7 +6,7 @@ from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
 from analytics.read.contents import Content
 from analytics.read.grid import Grid
-from analytics.read.id_column import find_id_column, is_row_number
+from analytics.read.id_column import find_id_column, is_row_number, may_hold_ids
 from analytics.read.reading import Role
 from analytics.read.vocabulary import LENGTH, SAMPLE_TRAIT, describes_genes, names_the_rows
 from analytics.recipe.read import Read
@@ -86,7 +86,7 @@ def _id_column(
 ) -> int | None:
     # Once an option has made the first column a sample, the next sample must not take its place as the IDs.
     if free and contents[free[0]] == "numbers" and any(position < free[0] for position in chosen):
-        free = [at for at in free if contents[at] == "text" or names_the_rows(grid.names[at])]
+        free = [at for at in free if may_hold_ids(grid.names[at], contents[at])]
     return find_id_column(grid, contents, free, notes)
 
 

@@ -9,7 +9,7 @@ from analytics.phrases import counted, listed
 from analytics.read.cells import FAILED_VALUE, Sort, is_missing, sort_of
 from analytics.read.contents import TOP_ROWS
 from analytics.read.grid import Grid
-from analytics.read.vocabulary import LENGTH, SAMPLE_TRAIT, describes_genes, names_the_rows
+from analytics.read.vocabulary import LENGTH, SAMPLE_IDENTIFIER, SAMPLE_TRAIT, describes_genes, names_the_rows
 from analytics.recipe.read import Read
 
 # Text that reads as a sentence or a label rather than as a name.
@@ -53,17 +53,18 @@ def count_annotation_rows(grid: Grid, ids: pl.Series, samples: list[int], annota
     for row in range(min(TOP_ROWS, grid.cells.height - 1)):
         cells = grid.row_text(row, samples)
         is_coded = row < unannotated and _holds_codes(cells) and _has_fractions(grid, unannotated, samples)
-        if is_coded or _is_named_as_annotation(ids[row], options) or _holds_labels(cells):
+        if is_coded or _is_named_as_annotation(ids[row], cells, options) or _holds_labels(cells):
             count = row + 1
         elif not (row < unannotated or _holds_codes(cells) or (" " in ids[row] and max(map(len, cells)) == 1)):
             break
     return count
 
 
-def _is_named_as_annotation(name: str, options: Read) -> bool:
+def _is_named_as_annotation(name: str, cells: list[str], options: Read) -> bool:
     if options.orientation == "genes_in_columns":
         return name == options.length_column or name in LENGTH or describes_genes(name)
-    return name in SAMPLE_TRAIT or names_the_rows(name)
+    # Under a header of several rows, pandas gives the title of the IDs an otherwise empty row.
+    return name in SAMPLE_TRAIT or name in SAMPLE_IDENTIFIER or (names_the_rows(name) and not any(cells))
 
 
 def _holds_labels(cells: list[str]) -> bool:

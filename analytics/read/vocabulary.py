@@ -28,6 +28,8 @@ IDENTIFIER = Names(
 # As written, since the key of "thyroid" ends the same way.
 ENDS_IN_ID = re.compile(r"(?i)[\W_]ids?$")
 SAMPLE_IDENTIFIER = Names("(?:sample|patient|subject|cell|run|library)s?(?:id|name|number)?s?|barcode")
+# Over numbers, these may as well be the names of samples.
+ALSO_A_SAMPLE = Names("protein|target|tag|probe|feature|transcript|mirna|locus|cell|patient|subject|run|library")
 ROW_NUMBER = Names("index|idx|row|row(?:number|num|no|id)|n|no|nr|num|number|rank|order|x|unnamed0")
 LENGTH = Names(
     "(?:gene|transcript|tx|feature|exon|exonic|cds|union|merged|total|mean|median|avg|effective|eff){0,3}"
@@ -61,4 +63,5 @@ def names_the_rows(name: str) -> bool:
 
 
 def describes_genes(name: str) -> bool:
-    return name in IDENTIFIER or name in CHROMOSOME or name in GENE_TRAIT or bool(ENDS_IN_ID.search(name))
+    is_identifier = (name in IDENTIFIER and name not in ALSO_A_SAMPLE) or bool(ENDS_IN_ID.search(name))
+    return is_identifier or name in CHROMOSOME or name in GENE_TRAIT

@@ -1,15 +1,19 @@
 """Finds the header among titles, comments and the first rows."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from analytics.read.cells import FAILED_VALUE, Sort, sort_of
 from analytics.read.delimited.records import Record
-from analytics.read.vocabulary import SAMPLE_TRAIT, names_the_rows
+from analytics.read.vocabulary import SAMPLE_TRAIT, Names, names_the_rows
 
 # Enough columns to tell a header from a row of values, however wide the table is.
 SAMPLED_COLUMNS = 40
+TITLE_OF_IDS = re.compile(r"(?i)\D*\b(?:genes?|ids?|probes?|names?|symbols?)\b\D*")
+# Over a column of numbers, these show that the header lacks a sample's name rather than that of the row names.
+TITLE_OF_TEXT = Names("genes?|id|(?:gene)?(?:name|symbol)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class _Body:
     stop: int
     value_columns: list[int]
 
+    @property
+    def has_text_ids(self) -> bool:
+        return sort_of(self.rows[-1][self.start]) == Sort.WORD
+
     def is_fitted_by(self, cells: list[str]) -> bool:
         return len(cells) >= self.stop - 1 and _filled_width(cells) <= self.width
 
@@ -52,12 +60,10 @@ def find_header(head: list[Record], id_column: str | None) -> Header:
     body = _body([record.cells for record in head if not record.is_comment] or [head[-1].cells])
     candidates, first_numbers = _rows_of_names(head, body)
     if not any(body.is_fitted_by(head[place].cells) for place in candidates) and first_numbers < len(head):
-        if _is_header_with_numbers(head[first_numbers].cells, body, id_column):
+        if _reads_as_header(head[first_numbers].cells, body, id_column):
             candidates.append(first_numbers)
-        elif not candidates and first_numbers and _is_commented_header(head[first_numbers - 1], body):
-            first, *others = head[first_numbers - 1].cells
-            names = [first.lstrip("# "), *others]
-            return _aligned(names[1:] if len(names) > body.width and not names[0] else names, first_numbers, body)
+        elif not candidates and first_numbers and (names := _commented_header(head[first_numbers - 1], body)):
+            return _aligned(names, first_numbers, body)
     if not candidates:
         return Header([""] * body.width, first_numbers % len(head), is_in_file=False)
     chosen = max(candidates, key=lambda place: _likeness_to_a_header(head, place, body))
@@ -100,12 +106,12 @@ def _rows_of_names(head: list[Record], body: _Body) -> tuple[list[int], int]:
     return candidates, len(head)
 
 
-def _is_header_with_numbers(cells: list[str], body: _Body, id_column: str | None) -> bool:
+def _reads_as_header(cells: list[str], body: _Body, id_column: str | None) -> bool:
     """Samples may be named by numbers, such as the hours of a time course."""
     corner, names = body.corner(cells), body.over_values(cells)
     if len(cells) == body.stop - 1 or not corner or id_column in cells:
         return True
-    if corner in SAMPLE_TRAIT or any(map(names_the_rows, cells[: body.start + 3])):
+    if corner in SAMPLE_TRAIT or TITLE_OF_IDS.fullmatch(corner) or any(map(names_the_rows, cells[: body.start + 3])):
         return True
     if any(sort_of(name) == Sort.WORD and not FAILED_VALUE.match(name) for name in names):
         return True
@@ -118,12 +124,12 @@ def _counts_upwards(cells: list[str]) -> bool:
     return all(int(left) < int(right) for left, right in pairwise(cells))
 
 
-def _is_commented_header(record: Record, body: _Body) -> bool:
-    return (
-        record.is_comment
-        and body.is_fitted_by(record.cells[record.cells[0] == "#" :])
-        and (body.is_mostly_named_by(record.cells))
-    )
+def _commented_header(record: Record, body: _Body) -> list[str]:
+    """The names in a header that is written as a comment, or none if this is a mere comment."""
+    first, *others = record.cells
+    names = others if first == "#" and len(others) == body.width else [first.lstrip("# "), *others]
+    fits = body.is_fitted_by(names) and body.is_mostly_named_by(names)
+    return names if record.is_comment and fits and _reads_as_header(names, body, None) else []
 
 
 def _likeness_to_a_header(head: list[Record], place: int, body: _Body) -> tuple[bool, ...]:
@@ -141,6 +147,8 @@ def _aligned(names: list[str], next_record: int, body: _Body) -> Header:
     corner = body.corner(names)
     was_padded = len(names) >= body.width and bool(corner) and not names_the_rows(corner)
     is_short = filled == body.stop - 1 and (len(names) < body.width or was_padded)
+    if corner in TITLE_OF_TEXT and body.value_columns[:1] == [body.start + 1] and body.has_text_ids:
+        is_short = False
     names = names[:filled]
     if is_short:
         names.insert(body.start, "")

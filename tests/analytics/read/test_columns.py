@@ -37,7 +37,15 @@ def test_each_column_gets_its_role(read, text, expected):
 
 @pytest.mark.parametrize(
     "names",
-    ["start,mid,end", "pos,neg,GC", "Total,nuclear,cytoplasm", "T,B,NK", "SD,YPD,thyroid", "a_mean,b_mean,c_mean"],
+    [
+        "start,mid,end",
+        "pos,neg,GC",
+        "Total,nuclear,cytoplasm",
+        "T,B,NK",
+        "RNA,Protein,Target",
+        "SD,YPD,thyroid",
+        "a_mean,b_mean,c_mean",
+    ],
 )
 def test_a_sample_with_a_suggestive_name_stays_a_sample(read, names):
     assert roles(read(f"id,{names}\ng1,500,20,3\ng2,7,90,4000\n")) == "id sample sample sample"
@@ -53,6 +61,10 @@ def test_annotation_keeps_its_spelling_and_lengths_their_gaps(read):
     table = read("id,entrez,Length,a\ng1,0011,900,1\ng2,NA,,2\n").table
     assert table.genes.rows() == [("g1", "0011"), ("g2", None)]
     np.testing.assert_array_equal(table.lengths, [900, np.nan])
+
+
+def test_a_title_is_never_taken_for_a_pattern(read):
+    assert read("^id$,^note$,a\ng1,x,1\n").table.genes.rows() == [("g1", "x")]
 
 
 def test_rows_without_ids_are_numbered(read):

@@ -48,6 +48,7 @@ MALFORMED = [
     (LONG + "id\ta\tb\n", 'Row 1,202 (id), column "a": "a" is not a number'),
     ("id,a,b,c\ng1,1,2\ng2,3,4\n", "Row 2 (g1) has 3 cells, but the table has 4 columns"),
     ("id,a\ng1,1,2,3\ng2,3,4,5\n", "Row 2 (g1) has 4 cells, but the table has 2 columns"),
+    ("gene,a,b\ng1,1,2,3\ng2,4,5,6\n", "Row 2 (g1) has 4 cells, but the table has 3 columns"),
     ("# note\n\nid,a,b\n\ng1,1,x\ng2,3,4\n", 'Row 5 (g1), column "b": "x"'),
     ("id,a,b\ng1,n.d,n.d\ng2,3,4\ng3,5,6\n", 'Row 2 (g1), column "a": "n.d"'),
     ("id,a\ng1,low\ng2,3\ng3,5\n", 'Row 2 (g1), column "a": "low"'),
