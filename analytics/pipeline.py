@@ -13,7 +13,7 @@ from analytics.read.inputs import Inputs
 from analytics.read.load import read_inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
-from analytics.recipe.preset import TableFacts, with_preset_applied
+from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.report.files import write_files
 from analytics.select import analysed_table, select_genes
 
@@ -29,7 +29,7 @@ def facts_of(reading: Reading) -> TableFacts:
 
 
 def analyse_reading(reading: Reading, recipe: Recipe, journal: Journal) -> Analysis:
-    recipe = with_preset_applied(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
+    recipe = fitted_to(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
     for note in reading.notes:
         journal.note(note)
     with journal.stage("normalize", "Normalizing", until=0.2):

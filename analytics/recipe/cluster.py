@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from analytics.phrases import counted
 from analytics.recipe.base import Options, option
 
-Distance = Literal["euclidean", "pearson", "spearman", "cosine", "manhattan"]
+Distance = Literal["euclidean", "pearson", "spearman", "cosine", "manhattan", "given"]
 Linkage = Literal["ward.d2", "ward.d", "single", "complete", "average", "mcquitty", "median", "centroid"]
 
 DISTANCES = {
@@ -16,6 +16,7 @@ DISTANCES = {
     "spearman": "Spearman (1 − ρ)",
     "cosine": "Cosine",
     "manhattan": "Manhattan",
+    "given": "Given by a distance matrix",
 }
 LINKAGES = {
     "ward.d2": "Ward (ward.D2)",
@@ -34,6 +35,15 @@ def number_of_clusters() -> Any:
 
 
 class ClusterOptions(Options):
+    components: int | None = option(
+        None,
+        "Principal components",
+        "Clusters on this many, which removes noise from wide data.",
+        empty="Not used",
+        ge=1,
+        advanced=True,
+    )
+
     @property
     def metric(self) -> Distance:
         """The distance that the method works in, and that its silhouettes are measured in."""

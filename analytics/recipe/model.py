@@ -5,7 +5,7 @@ from pydantic import Field, model_validator
 from analytics.recipe.base import Options, option
 from analytics.recipe.cluster import Cluster
 from analytics.recipe.normalize import Normalize
-from analytics.recipe.read import Read
+from analytics.recipe.read import Read, noun_for
 from analytics.recipe.reduce import Reduction
 from analytics.recipe.select import Select
 
@@ -25,6 +25,13 @@ class Recipe(Options):
     select: Select = Field(default_factory=Select)
     objects: Literal["genes", "samples"] = option(
         "genes", "What to group", "What is clustered and drawn.", labels={"genes": "Genes", "samples": "Samples"}
+    )
+    label: str | None = option(
+        None,
+        "Known classes",
+        "An annotation to colour by, and to compare the clusters with.",
+        empty="None",
+        names_of="object_column",
     )
     seed: int = option(0, "Random seed", "The same seed gives the same result.", ge=0, lt=2**32, advanced=True)
     cluster: Cluster | None = None
@@ -53,9 +60,12 @@ class Recipe(Options):
         if selection := self.select.in_words():
             steps.append(f"genes kept: {', '.join(selection)}")
         if self.cluster:
-            steps.append(f"{self.objects} by {self.cluster.in_words()}")
+            space = f" on {self.cluster.components} principal components" if self.cluster.components else ""
+            steps.append(f"{noun_for(self.objects, self.read.kind)} by {self.cluster.in_words()}{space}")
         steps.append(", ".join(reduction.in_words() for reduction in self.reduce))
         words = "; ".join(filter(None, steps))
+        if self.read.kind == "measurements":
+            words = words.replace("genes scaled", "features scaled").replace("genes kept", "features kept")
         if self.preset == "recommended":
             return f"The recommended recipe, with {words}" if words else "The recommended recipe"
         return words[:1].upper() + words[1:] if words else "Values as read"

@@ -32,6 +32,20 @@ class Normalize(Options):
     floor: float | None = option(None, "Floor", "Raises smaller values to this one.", empty="None", advanced=True)
     log2: bool = option(False, "Take log2", "Keeps a few very high genes from deciding everything.")
     pseudocount: float = option(1.0, "Pseudocount", "Added before the log, so that zero has one.", ge=0, advanced=True)
+    quantile: bool = option(False, "Quantile normalization", "Gives all samples one distribution.", advanced=True)
+    remove_batch: str | None = option(
+        None, "Remove batch", "The sample-sheet column that names the batches.", empty="None", names_of="sample_column"
+    )
+    keep_effect: str | None = option(
+        None,
+        "Protect the effect of",
+        "The column of interest, which batch removal must leave alone.",
+        empty="Nothing",
+        names_of="sample_column",
+    )
+    average_by: str | None = option(
+        None, "Average replicates by", "One mean for each group of this column.", empty="None", names_of="sample_column"
+    )
     scale_samples: Scaling = option(
         "none", "Scale each sample", "Applied to each sample across its genes.", labels=SCALINGS, advanced=True
     )
@@ -46,6 +60,11 @@ class Normalize(Options):
                 f"TPM divides each sample by its own total, which would cancel {self.depth.upper()}. Set the "
                 "sequencing depth (normalize.depth) to none, or choose CPM or FPKM as the unit (normalize.unit)."
             )
+        if self.keep_effect is not None and self.remove_batch is None:
+            raise ValueError(
+                "An effect is protected (normalize.keep_effect) only while a batch is removed. Name the batch column "
+                "(normalize.remove_batch), or protect nothing."
+            )
         return self
 
     def in_words(self) -> list[str]:
@@ -54,6 +73,10 @@ class Normalize(Options):
             (self.unit != "none", UNITS[self.unit]),
             (self.floor is not None, f"floor at {self.floor or 0:g}"),
             (self.log2, "log2"),
+            (self.quantile, "quantile normalization"),
+            (self.remove_batch is not None, f'batch "{self.remove_batch}" removed'),
+            (self.keep_effect is not None, f'"{self.keep_effect}" protected'),
+            (self.average_by is not None, f'averaged by "{self.average_by}"'),
             (self.scale_samples != "none", f"samples scaled ({SCALINGS[self.scale_samples].lower()})"),
             (self.scale_genes != "none", f"genes scaled ({SCALINGS[self.scale_genes].lower()})"),
         ]

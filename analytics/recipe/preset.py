@@ -1,13 +1,18 @@
 """The recommended recipe for each kind of table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
 from analytics.recipe.read import Kind
 
+Keys = dict[str, Any]
+
 MOST_VARIABLE_FOR_SAMPLES = 2000
+COMPONENTS_FOR_CELLS = 30
+# Below about this, an array's intensities are background.
+INTENSITY_FLOOR = 20
 
 
 @dataclass(frozen=True)
@@ -17,50 +22,74 @@ class TableFacts:
     kind: Kind = "counts"
     genes: int = 20_000
     samples: int = 100
+    # The samples are cells, whether or not their values are still counts.
+    cells: bool = False
+    # The size of the smallest group, for each sample-sheet column that puts every sample in a group of two or more.
+    smallest_groups: dict[str, int] = field(default_factory=dict)
 
 
-def with_preset_applied(recipe: Recipe, facts: TableFacts) -> Recipe:
+def fitted_to(recipe: Recipe, facts: TableFacts) -> Recipe:
+    """The recipe that will run on this table, with its preset filled in."""
     if recipe.preset != "recommended":
         return recipe
     given = recipe.as_given()
     merged = recommended(facts, given)
     for key, value in given.items():
         start = merged.get(key)
-        same_section = (
-            isinstance(start, dict) and isinstance(value, dict) and start.get("method") == value.get("method")
-        )
-        merged[key] = start | value if same_section else value
+        if isinstance(start, dict) and isinstance(value, dict):
+            same_method = start.get("method") == value.get("method")
+            value = {name: start[name] for name in start if same_method or name == "components"} | value
+        merged[key] = value
     return parse_recipe(merged | {"preset": None})
 
 
-def recommended(facts: TableFacts, given: dict[str, Any]) -> dict[str, Any]:
+def recommended(facts: TableFacts, given: Keys) -> Keys:
     """The recipe for this table, fitted around the choices in `given` but without them."""
-    objects = given.get("objects", "genes")
-    normalize, select = _preparation(facts)
-    if given.get("normalize", {}).get("unit") == "tpm":
-        normalize.pop("depth", None)
-    if given.get("select", {}).get("min_value") is not None:
-        select.pop("min_reads", None)
+    if facts.kind == "distances":
+        cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.samples), "distance": "given"}
+        return {"objects": "samples", "cluster": cluster | {"linkage": "average"}}
+    of_cells = facts.cells or facts.kind == "single_cell"
+    objects = given.get("objects", "samples" if of_cells or facts.kind == "measurements" else "genes")
+    normalize, select = _preparation(facts, given)
     recipe = {"normalize": normalize, "select": select, "objects": objects}
     if given.get("cluster", "recommended") is None or min(facts.genes, facts.samples) < 2:
         # Scaling serves the clustering; someone who only normalizes wants the levels kept.
         return recipe
-    if objects == "samples":
-        select["top_variable"] = MOST_VARIABLE_FOR_SAMPLES
-    normalize["scale_genes"] = "center" if objects == "samples" else "zscore"
-    count = facts.samples if objects == "samples" else facts.genes
-    cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(count)}
+    if facts.kind != "measurements":
+        # A z-score of two samples says only which is higher.
+        normalize["scale_genes"] = "zscore" if objects == "genes" and facts.samples > 2 else "center"
+        if objects == "samples":
+            select["top_variable"] = MOST_VARIABLE_FOR_SAMPLES
+    cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.genes if objects == "genes" else facts.samples)}
+    if of_cells and objects == "samples":
+        cluster["components"] = COMPONENTS_FOR_CELLS
     return recipe | {"cluster": cluster, "reduce": [{"method": "pca"}]}
 
 
-def _preparation(facts: TableFacts) -> tuple[dict[str, Any], dict[str, Any]]:
+def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:
     match facts.kind:
         case "counts":
-            normalize = {"depth": "tmm", "unit": "cpm", "log2": True}
-            return normalize, {"min_reads": 10, "min_samples": min(2, facts.samples)}
+            depth = "none" if given.get("normalize", {}).get("unit") == "tpm" else "tmm"
+            reads = 10 if given.get("select", {}).get("min_value") is None else None
+            select = {"min_reads": reads, "min_samples": _smallest_group(facts, given)}
+            return {"depth": depth, "unit": "cpm", "log2": True}, select
         case "abundance":
             return {"log2": True}, {"min_value": 1}
+        case "intensities":
+            return {"floor": INTENSITY_FLOOR, "log2": True, "quantile": True}, {}
+        case "single_cell":
+            return {"unit": "cp10k", "log2": True}, {}
+        case "measurements":
+            return {"scale_genes": "standardize"}, {}
     return {}, {}
+
+
+def _smallest_group(facts: TableFacts, given: Keys) -> int:
+    """Of the grouping that the recipe names, else of the finest one, so that no group's own genes are filtered out."""
+    normalize, sizes = given.get("normalize", {}), facts.smallest_groups
+    named = [given.get("label"), normalize.get("keep_effect"), normalize.get("average_by")]
+    chosen = [sizes.get(column, 1) for column in named if column and (column in sizes or column != given.get("label"))]
+    return min(chosen or sizes.values(), default=min(2, facts.samples))
 
 
 def _starting_k(objects: int) -> int:

@@ -15,7 +15,15 @@ KINDS: dict[str, str] = {
     "measurements": "Measurements, not expression",
     "distances": "Distance matrix",
 }
+MEASUREMENT_NOUNS = {"genes": "features", "samples": "objects"}
 FROM_THE_FILE = "Found from the file"
+
+
+def noun_for(objects: str, kind: Kind | None) -> str:
+    """What the pages call the genes or the samples of a table of this kind."""
+    if kind in ("measurements", "distances"):
+        return MEASUREMENT_NOUNS[objects]
+    return "cells" if kind == "single_cell" and objects == "samples" else objects
 
 
 class Read(Options):
@@ -30,6 +38,12 @@ class Read(Options):
         "Whether each row or each column is a gene.",
         labels={"genes_in_rows": "Genes in rows", "genes_in_columns": "Genes in columns"},
         empty=FROM_THE_FILE,
+    )
+    sheet: str | None = option(
+        None, "Worksheet", "Which sheet of a workbook holds the table.", empty=FROM_THE_FILE, names_of="sheet"
+    )
+    layer: str | None = option(
+        None, "Layer", "Which matrix of an h5ad file is read.", empty=FROM_THE_FILE, names_of="layer"
     )
     id_column: str | None = option(None, "ID column", "The column that names the rows.", empty=FROM_THE_FILE)
     length_column: str | None = option(
@@ -53,6 +67,13 @@ class Read(Options):
         "What to do with rows that have the same ID.",
         labels={"keep": "Keep each, with a suffix", "sum": "Add them up", "mean": "Average them"},
         advanced=True,
+    )
+    sum_by: str | None = option(
+        None,
+        "Sum rows by",
+        "Adds up the rows that share this annotation, such as the transcripts of a gene.",
+        empty="Not summed",
+        names_of="gene_column",
     )
     missing: Missing | None = option(
         None,

@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from analytics.errors import InputError
 from analytics.recipe import Recipe, parse_recipe
-from analytics.recipe.preset import TableFacts, with_preset_applied
+from analytics.recipe.preset import TableFacts, fitted_to
 from jobs.recipe_form.fields import Field, fields_of, methods_of
 
 Values = dict[str, str]
@@ -96,7 +96,7 @@ def values_of(recipe: Recipe) -> Values:
 
 def _recommended_values(steering: Values, facts: TableFacts) -> Values:
     recipe = parse_recipe(_options(values_of(Recipe()) | steering, set(steering)) | {"preset": "recommended"})
-    return values_of(with_preset_applied(recipe, facts))
+    return values_of(fitted_to(recipe, facts))
 
 
 def _texts(fields: tuple[Field, ...], options: dict[str, Any]) -> Values:

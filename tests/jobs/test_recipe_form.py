@@ -4,7 +4,7 @@ import pytest
 from django.http import QueryDict
 
 from analytics.recipe import parse_recipe
-from analytics.recipe.preset import TableFacts, with_preset_applied
+from analytics.recipe.preset import TableFacts, fitted_to
 from jobs.models import Dataset, Job
 from jobs.recipe_form.draft import Draft, values_of
 from tests.support.jobs import upload
@@ -40,7 +40,7 @@ def test_the_untouched_form_is_the_recommended_recipe():
 )
 def test_what_runs_is_what_the_form_shows(rounds):
     draft = edited(*rounds)
-    assert with_preset_applied(draft.recipe(), FACTS).model_dump() == draft.as_shown().model_dump()
+    assert fitted_to(draft.recipe(), FACTS).model_dump() == draft.as_shown().model_dump()
 
 
 def test_the_recommendation_follows_the_objects_and_spares_the_users_choices():

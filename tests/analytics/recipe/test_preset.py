@@ -1,11 +1,11 @@
 import pytest
 
 from analytics.recipe import parse_recipe
-from analytics.recipe.preset import TableFacts, with_preset_applied
+from analytics.recipe.preset import TableFacts, fitted_to
 
 
 def applied(kind="counts", **overrides):
-    return with_preset_applied(parse_recipe({"preset": "recommended", **overrides}), TableFacts(kind))
+    return fitted_to(parse_recipe({"preset": "recommended", **overrides}), TableFacts(kind))
 
 
 @pytest.mark.parametrize(
