@@ -22,3 +22,5 @@ Input: TypeAlias = "InputFile | pd.DataFrame"
 @dataclass(frozen=True)
 class Inputs:
     tables: list[Input]
+    samples: "Input | None" = None
+    gene_info: "Input | None" = None

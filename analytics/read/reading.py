@@ -1,6 +1,6 @@
 """What the reader gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from analytics.recipe.read import Read
@@ -27,3 +27,9 @@ class Reading:
     columns: list[Column]
     # Of each input file's bytes, by the file's name.
     sha256: dict[str, str]
+    # What read.sheet and read.layer could name, by "sheet" and "layer".
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    # The samples are single cells, whatever the kind of their values.
+    cells: bool = False
+    # The reason for each gene that an option or a rule removed from the table, by its ID.
+    dropped: dict[str, str] = field(default_factory=dict)
