@@ -1,9 +1,11 @@
 from dataclasses import dataclass, field
 
 from analytics.cluster.clustering import Clustering
+from analytics.explain.known_classes import Agreement
 from analytics.journal import Journal
 from analytics.normalize.steps import Normalized
 from analytics.objects import Objects
+from analytics.quality import Quality
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
 from analytics.reduce.embedding import Embedding
@@ -20,7 +22,11 @@ class Analysis:
     reading: Reading
     normalized: Normalized
     selection: Selection
+    quality: Quality | None = None
     objects: Objects | None = None
+    # The objects as the clustering saw them: on their principal components, where the recipe asks for that.
+    clustered: Objects | None = None
     clustering: Clustering | None = None
     silhouettes: Vector | None = None
+    agreement: Agreement | None = None
     embeddings: dict[str, Embedding] = field(default_factory=dict)

@@ -1,21 +1,23 @@
 """The Python interface: pandas in, pandas out."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from analytics.analysis import Analysis
 from analytics.journal import Journal, ProgressListener
-from analytics.pipeline import analyse_reading, read
+from analytics.pipeline import run
 from analytics.read.inputs import Input, InputFile, Inputs
 from analytics.recipe import Recipe, parse_recipe
 from analytics.report.files import write_files
 from analytics.report.summary import summary_of
 from analytics.report.tables import result_tables
+
+Given: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,21 +38,29 @@ class Result:
 
 
 def analyse(
-    table: pd.DataFrame | str | os.PathLike[str],
+    table: Given | Sequence[Given],
     recipe: Mapping[str, Any] | Recipe | None = None,
     *,
+    samples: Given | None = None,
+    gene_info: Given | None = None,
     on_progress: ProgressListener | None = None,
 ) -> Result:
-    """Run a recipe, by default the recommended one, on a DataFrame of genes by samples or on a file.
+    """Run a recipe, by default the recommended one, on a DataFrame of genes by samples or on files.
 
     The DataFrame is not changed. Raises InputError when the table or the recipe cannot be used.
     """
     parsed = parse_recipe({"preset": "recommended"} if recipe is None else recipe)
-    journal = Journal(on_progress)
-    analysis = analyse_reading(read(Inputs([_as_input(table)]), parsed, journal), parsed, journal)
+    inputs = Inputs(
+        [_as_input(table)]
+        if isinstance(table, pd.DataFrame | str | os.PathLike)
+        else [_as_input(part) for part in table],
+        samples=None if samples is None else _as_input(samples),
+        gene_info=None if gene_info is None else _as_input(gene_info),
+    )
+    analysis = run(inputs, parsed, Journal(on_progress))
     tables = {name: frame.to_pandas().set_index(frame.columns[0]) for name, frame in result_tables(analysis).items()}
     return Result(tables, summary_of(analysis), analysis.recipe, analysis)
 
 
-def _as_input(given: pd.DataFrame | str | os.PathLike[str]) -> Input:
+def _as_input(given: Given) -> Input:
     return given if isinstance(given, pd.DataFrame) else InputFile(os.fspath(given), Path(given))

@@ -7,7 +7,7 @@ from analytics.normalize.scaling import constant_rows
 from analytics.recipe.cluster import Distance
 from analytics.table import Mask, Matrix
 
-SCIPY_NAMES = {"pearson": "correlation", "spearman": "correlation", "manhattan": "cityblock"}
+SCIPY_NAMES = {"pearson": "correlation", "spearman": "correlation", "manhattan": "cityblock", "given": "precomputed"}
 
 
 def without_distance(points: Matrix, metric: Distance) -> Mask:

@@ -1,57 +1,90 @@
 """The one pipeline behind the form, the API, the command and the Python call."""
 
 from importlib import import_module
-from pathlib import Path
 
 from analytics.analysis import Analysis
-from analytics.cluster.dispatch import cluster_objects
+from analytics.cluster.dispatch import cluster_objects, clustering_space
+from analytics.design import annotation_column, smallest_groups
+from analytics.explain.known_classes import compare_with_classes
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
 from analytics.normalize.steps import normalize
 from analytics.objects import Objects
+from analytics.quality import check_samples
+from analytics.read.annotation.gene_info import with_gene_info
+from analytics.read.annotation.sample_sheet import with_sample_sheet
+from analytics.read.annotation.summing import summed_by
 from analytics.read.inputs import Inputs
 from analytics.read.load import read_inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
 from analytics.recipe.preset import TableFacts, fitted_to
-from analytics.report.files import write_files
+from analytics.recipe.read import Read, noun_for
 from analytics.select import analysed_table, select_genes
 
 
-def read(inputs: Inputs, recipe: Recipe, journal: Journal) -> Reading:
-    with journal.stage("read", "Reading the table", until=0.1):
-        return read_inputs(inputs, recipe.read)
+def read_genes(inputs: Inputs, options: Read) -> Reading:
+    """All of reading but the sample sheet: the slow part, which a server keeps while the sheet is being edited."""
+    reading = read_inputs(inputs, options)
+    return summed_by(reading if inputs.gene_info is None else with_gene_info(reading, inputs.gene_info))
+
+
+def read_all(inputs: Inputs, options: Read, genes: Reading | None = None) -> Reading:
+    reading = genes or read_genes(inputs, options)
+    return reading if inputs.samples is None else with_sample_sheet(reading, inputs.samples)
 
 
 def facts_of(reading: Reading) -> TableFacts:
     table = reading.table
-    return TableFacts(table.kind, len(table.genes), len(table.samples))
+    return TableFacts(table.kind, len(table.genes), len(table.samples), reading.cells, smallest_groups(table.samples))
 
 
-def analyse_reading(reading: Reading, recipe: Recipe, journal: Journal) -> Analysis:
+def run(inputs: Inputs, recipe: Recipe, journal: Journal, *, genes: Reading | None = None) -> Analysis:
+    """Read and analyse. `genes` is what `read_genes` gave for the same inputs, where that is at hand."""
+    with journal.stage("read", "Reading the table", until=0.1):
+        reading = read_all(inputs, recipe.read, genes)
     recipe = fitted_to(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
     for note in reading.notes:
         journal.note(note)
-    with journal.stage("normalize", "Normalizing", until=0.2):
+    with journal.stage("normalize", "Normalizing", until=0.17):
         normalized = normalize(reading.table, recipe.normalize, journal)
-        selection = select_genes(normalized, recipe, journal)
-        analysis = Analysis(recipe, journal, reading, normalized, selection)
-        if not recipe.cluster and not recipe.reduce:
-            return analysis
-        objects = analysis.objects = Objects.of(analysed_table(normalized.table, selection, journal), recipe.objects)
-    if recipe.cluster:
-        _note_two_point_profiles(objects, recipe, journal)
-        with journal.stage("cluster", f"Clustering the {recipe.objects}", until=0.7):
-            analysis.clustering = cluster_objects(objects, recipe.cluster, seed=recipe.seed, journal=journal)
-        with journal.stage("validate", "Measuring the clusters", until=0.8):
-            analysis.silhouettes = silhouettes(objects.points, analysis.clustering.labels, recipe.cluster.metric)
+        analysis = Analysis(recipe, journal, reading, normalized, select_genes(normalized, recipe, journal))
+        if recipe.label is not None:
+            # A misspelt label is refused now, not after the clustering.
+            annotation_column(getattr(normalized.table, recipe.objects), recipe.label, "label", of=recipe.objects)
+        if recipe.cluster or recipe.reduce:
+            analysis.objects = Objects.of(analysed_table(normalized.table, analysis.selection, journal), recipe.objects)
+    with journal.stage("quality", "Checking the samples", until=0.2):
+        expressed = analysis.selection.expressed
+        analysis.quality = check_samples(normalized, expressed, recipe.normalize, journal, cells=reading.cells)
+    if analysis.objects:
+        _cluster(analysis, analysis.objects)
+        _reduce(analysis, analysis.objects)
+    return analysis
+
+
+def _cluster(analysis: Analysis, objects: Objects) -> None:
+    recipe, journal = analysis.recipe, analysis.journal
+    if recipe.cluster is None:
+        return
+    _note_two_point_profiles(objects, recipe, journal)
+    with journal.stage("cluster", f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}", until=0.7):
+        space = analysis.clustered = clustering_space(objects, recipe.cluster, journal)
+        clustering = analysis.clustering = cluster_objects(space, recipe.cluster, seed=recipe.seed, journal=journal)
+    with journal.stage("validate", "Measuring the clusters", until=0.8):
+        analysis.silhouettes = silhouettes(space.points, clustering.labels, recipe.cluster.metric)
+        if recipe.label is not None:
+            classes = annotation_column(objects.annotation, recipe.label, "label", of=recipe.objects)
+            analysis.agreement = compare_with_classes(clustering.labels, classes, recipe.label, journal)
+
+
+def _reduce(analysis: Analysis, objects: Objects) -> None:
+    recipe, journal = analysis.recipe, analysis.journal
     for done, options in enumerate(recipe.reduce, 1):
-        with journal.stage(
-            options.method, f"Computing {options.in_words()}", until=0.8 + 0.1 * done / len(recipe.reduce)
-        ):
+        until = 0.8 + 0.1 * done / len(recipe.reduce)
+        with journal.stage(options.method, f"Computing {options.in_words()}", until=until):
             embed = import_module(f"analytics.reduce.{options.method}").embed
             analysis.embeddings[options.method] = embed(objects.points, options, seed=recipe.seed, journal=journal)
-    return analysis
 
 
 def _note_two_point_profiles(objects: Objects, recipe: Recipe, journal: Journal) -> None:
@@ -63,10 +96,3 @@ def _note_two_point_profiles(objects: Objects, recipe: Recipe, journal: Journal)
             "With two samples, a z-score or a correlation says only which sample is higher, so clusters beyond two "
             "mean nothing. Centre the genes instead (normalize.scale_genes) and use the Euclidean distance."
         )
-
-
-def run(inputs: Inputs, recipe: Recipe, folder: Path, journal: Journal) -> Analysis:
-    """From files to result files. Nothing is written unless the whole analysis succeeds."""
-    analysis = analyse_reading(read(inputs, recipe, journal), recipe, journal)
-    write_files(analysis, folder)
-    return analysis

@@ -27,6 +27,8 @@ THRESHOLD_SLACK = 1e-14
 class Selection:
     kept: Mask
     reasons: np.ndarray
+    # Those that pass the filters on expression, whatever else leaves them out.
+    expressed: Mask
 
     def require(self, holds: Mask, reason: str) -> None:
         """Leave out the genes for which this does not hold. A gene keeps the first reason that it meets."""
@@ -39,10 +41,12 @@ class Selection:
 
 def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Selection:
     table, options = normalized.table, recipe.select
-    selection = Selection(np.ones(len(table.genes), dtype=bool), np.full(len(table.genes), "", dtype=object))
+    every = np.ones(len(table.genes), dtype=bool)
+    selection = Selection(every, np.full(len(every), "", dtype=object), expressed=every)
     if recipe.normalize.unit in ("fpkm", "tpm") and table.lengths is not None:
         selection.require(table.lengths > 0, "with no positive length")
     _require_expression(selection, normalized, recipe)
+    selection.expressed = selection.kept.copy()
     if options.genes:
         selection.require(_in_list(table, options.genes, journal), "not in the list of genes (select.genes)")
     missing = np.isnan(table.values).sum(axis=1)

@@ -54,17 +54,22 @@ def worker(data_dir: DataDir = None) -> None:
 
 @app.command()
 def run(
-    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="The expression table.")],
+    tables: Annotated[
+        list[Path],
+        typer.Argument(metavar="TABLE...", help="The table; or one file per sample; or the three files of 10x."),
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the result files.")],
     recipe: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A JSON recipe. Without one, the recommended recipe is used.")
     ] = None,
+    samples: Annotated[Path | None, typer.Option(metavar="FILE", help="A sample sheet, or a CLS file.")] = None,
+    gene_info: Annotated[Path | None, typer.Option(metavar="FILE", help="A table about the genes, or a GTF.")] = None,
     no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables.")] = False,
 ) -> None:
     """Analyse a table on this machine, with no server."""
     from corazon_web.commands.run import run_locally
 
-    run_locally(tables, out, recipe)
+    run_locally(tables, out, recipe, {"samples": samples, "gene_info": gene_info})
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)

@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 PAGES = {
     "guide": "Getting started",
     "inputs": "Input files",
+    "annotation": "Sample sheets and gene information",
     "methods": "Methods",
     "recipe": "Recipe options",
     "results": "Result files",

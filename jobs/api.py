@@ -12,11 +12,11 @@ from ninja.security import HttpBearer
 from analytics.errors import InputError
 from analytics.recipe import Recipe, parse_recipe
 from jobs import states, submissions
-from jobs.datasets import store
+from jobs.datasets import store_as
 from jobs.disk import DISK_FULL, is_disk_full
 from jobs.downloads import download
 from jobs.layout import in_page_order
-from jobs.models import ApiToken, Job, Status
+from jobs.models import ROLES, ApiToken, Job, Status
 from jobs.secrets import JOB_KEY, digest
 from jobs.visitors import Visitor
 
@@ -89,6 +89,8 @@ class InvalidJob(Exception):
 def submit_job(
     request: ApiRequest,
     table: File[list[UploadedFile]],
+    samples: File[list[UploadedFile] | None] = None,
+    gene_info: File[list[UploadedFile] | None] = None,
     recipe: Form[str] = '{"preset": "recommended"}',
     name: Form[str] = "",
 ) -> Answer[Accepted]:
@@ -97,9 +99,13 @@ def submit_job(
     # curl's -F recipe=@file sends a file, and that must not be taken for no recipe at all.
     attached = request.FILES.get("recipe")
     parsed = parse_recipe(attached.read() if attached else recipe)
-    if unknown := {*request.POST, *request.FILES} - {"table", "recipe", "name"}:
+    if unknown := {*request.POST, *request.FILES} - {*ROLES, "recipe", "name"}:
         raise InputError(f"The request has a field that is not known here: {min(unknown)}.")
-    job, key = submissions.submit(request.auth, {"table": store(table, request.auth)}, parsed, name)
+    if as_text := [role for role in ROLES if request.POST.get(role)]:
+        raise InputError(f"The field {as_text[0]} must be a file, not text.")
+    given = {"table": table, "samples": samples, "gene_info": gene_info}
+    datasets = {role: store_as(role, files, request.auth) for role, files in given.items() if files}
+    job, key = submissions.submit(request.auth, datasets, parsed, name)
     return Answer(202, Accepted(id=job.public_id, status=Status(job.status), key=key))
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import IntegrityError
 
+from analytics.errors import InputError
 from jobs.disk import flush_to_disk
-from jobs.models import Dataset
+from jobs.models import ROLES, Dataset
 from jobs.visitors import Visitor
 
 
@@ -29,6 +30,21 @@ def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
         shutil.rmtree(dataset.folder)
         raise
     return dataset
+
+
+def store_as(role: str, files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
+    if role != "table" and len(files) > 1:
+        raise InputError(f"Give one file as the {ROLES[role]}, not {len(files)}.")
+    return store(files, visitor)
+
+
+def owned_copy(dataset: Dataset, visitor: Visitor) -> Dataset:
+    """An upload is never shared between owners: someone who has logged in since uploading gets their own copy."""
+    if visitor.user is None or dataset.owner_id is not None:
+        return dataset
+    with ExitStack() as stack:
+        files = [File(stack.enter_context(file.path.open("rb")), file.name) for file in dataset.files]
+        return store(files, visitor)
 
 
 def discard_if_unused(dataset: Dataset) -> None:

@@ -7,6 +7,7 @@ ARCHIVE = "results.zip"
 # In the order that the page lists them.
 FILES = {
     "normalized.tsv": "The normalized values of every gene",
+    "unscaled.tsv": "The same values before they were scaled",
     "clusters.tsv": "Each object's cluster and silhouette",
     "tree.tsv": "The merges of the tree, with their heights",
     "pca.tsv": "Each object's place on the principal components",

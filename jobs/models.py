@@ -36,6 +36,11 @@ class Dataset(Owned):
         return settings.DATA_DIR / "datasets" / self.key.hex
 
     @property
+    def cache(self) -> Path:
+        """Previews and parsed copies, which can be made again."""
+        return self.folder / "cache"
+
+    @property
     def files(self) -> list[InputFile]:
         return [InputFile(name, self.folder / str(number)) for number, name in enumerate(self.file_names)]
 
@@ -48,6 +53,8 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+# What an upload can be to a job: the name of its field, and its name in a sentence.
+ROLES = {"table": "table", "samples": "sample sheet", "gene_info": "gene information"}
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
@@ -58,6 +65,8 @@ class Job(Owned):
     key_digest = models.CharField(max_length=64, blank=True)
     name = models.CharField(max_length=200)
     table = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="+")
+    samples = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
+    gene_info = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     recipe = models.JSONField()
     recipe_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
     recipe_in_words = models.TextField()
@@ -91,8 +100,8 @@ class Job(Owned):
         return self.status in UNFINISHED
 
     @property
-    def datasets(self) -> list[Dataset]:
-        return [self.table]
+    def datasets(self) -> dict[str, Dataset]:
+        return {role: dataset for role in ROLES if (dataset := getattr(self, role))}
 
     @property
     def attempts_folder(self) -> Path:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from analytics.recipe import Recipe
 from jobs import states
-from jobs.datasets import discard_if_unused, printable
+from jobs.datasets import discard_if_unused, owned_copy, printable
 from jobs.models import Dataset, Job
 from jobs.secrets import digest, new_job_key
 from jobs.tasks import announce_jobs
@@ -18,6 +18,7 @@ from jobs.visitors import Visitor
 
 def submit(visitor: Visitor, datasets: dict[str, Dataset], recipe: Recipe, name: str = "") -> tuple[Job, str | None]:
     """Accept a job. A guest also gets its key, which is not stored and cannot be had again."""
+    datasets = {role: owned_copy(dataset, visitor) for role, dataset in datasets.items()}
     job = Job(
         name=printable(name) or printable(str(datasets["table"])),
         recipe=recipe.as_given(),
@@ -41,5 +42,5 @@ def delete(job: Job) -> None:
     folder, datasets = job.attempts_folder, job.datasets
     job.delete()
     shutil.rmtree(folder, ignore_errors=True)
-    for dataset in datasets:
+    for dataset in datasets.values():
         discard_if_unused(dataset)

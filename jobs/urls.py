@@ -11,6 +11,7 @@ urlpatterns = [
     path("results/", lookup.results_page),
     path("results/<str:job_id>", job.job_page, name="job"),
     path("results/<str:job_id>/status", job.status, name="job-status"),
+    path("results/<str:job_id>/again", submit.run_again, name="job-again"),
     path("results/<str:job_id>/cancel", job.cancel, name="job-cancel"),
     path("results/<str:job_id>/delete", job.delete, name="job-delete"),
     path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),

@@ -1,6 +1,6 @@
 import fastcluster
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from analytics.cluster.clustering import Clustering, numbered_by_size, refuse_k_above
 from analytics.cluster.tree import cut_tree
@@ -22,7 +22,8 @@ def _tree(points: Matrix, options: Hierarchical) -> Matrix:
     linkage = LIBRARY_NAMES.get(options.linkage, options.linkage)
     if options.distance == "euclidean" and options.linkage in ("ward.d2", "single", "centroid", "median"):
         return fastcluster.linkage_vector(points, linkage)
-    distances = pdist(*for_scipy(points, options.distance))
+    given = options.distance == "given"
+    distances = squareform(points, checks=False) if given else pdist(*for_scipy(points, options.distance))
     if options.linkage != "ward.d":
         return fastcluster.linkage(distances, linkage, preserve_input=False)
     # The library squares the distances before it applies Ward's update, which ward.D does not.

@@ -15,14 +15,14 @@ TELLING_GENES = 30
 TYPICAL_MEMBERS = 8
 
 
-def cluster_rows(objects: Objects, labels: Indices, widths: Vector, noun: str) -> dict[str, Any]:
+def cluster_rows(objects: Objects, labels: Indices, widths: Vector) -> dict[str, Any]:
     names, rows = display_names(objects.annotation), []
     for number in _shown_clusters(labels):
         members = np.flatnonzero(labels == number)
         typical = members[np.argsort(-widths[members], kind="stable")[:TYPICAL_MEMBERS]]
         silhouette = None if np.isnan(widths[members]).any() else float(widths[members].mean())
         rows.append({"number": number, "size": len(members), "silhouette": silhouette, "typical": list(names[typical])})
-    return {"objects": noun, "rows": rows}
+    return {"rows": rows}
 
 
 def cluster_profiles(objects: Objects, labels: Indices, noun: str) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def cluster_profiles(objects: Objects, labels: Indices, noun: str) -> dict[str, 
         low, high = np.quantile(members, [0.1, 0.9], axis=0)
         mean, low, high = rounded(np.array([members.mean(axis=0), low, high]))
         profiles.append({"number": number, "size": len(members), "mean": mean, "low": low, "high": high})
-    return {"objects": noun, "attributes": list(display_names(objects.attributes)[shown]), "profiles": profiles}
+    return {"attributes": list(display_names(objects.attributes)[shown]), "profiles": profiles}
 
 
 def _shown_clusters(labels: Indices) -> range:

@@ -4,7 +4,10 @@ import numpy as np
 
 from analytics.errors import InputError
 from analytics.journal import Journal
+from analytics.normalize.batch import without_batch_effect
+from analytics.normalize.quantile import quantile_normalized
 from analytics.normalize.refusals import first_cell, refuse_extreme, refuse_negative
+from analytics.normalize.replicates import averaged_by
 from analytics.normalize.scaling import scaled_rows
 from analytics.normalize.units import check_counts, in_unit, size_factors
 from analytics.phrases import counted, listed
@@ -19,6 +22,7 @@ class Normalized:
     table: Table
     raw: Table
     before_log: Matrix
+    before_averaging: Matrix
     before_scaling: Matrix
     library_sizes: Vector
     size_factors: Vector
@@ -40,10 +44,20 @@ def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
     before_log = table.values
     if options.log2:
         table = _logged(table, options.pseudocount, journal)
+    if options.quantile:
+        refuse_extreme(table, "quantile normalization")
+        table = replace(table, values=quantile_normalized(table.values))
+    if options.remove_batch is not None:
+        refuse_extreme(table, "batch removal")
+        table = without_batch_effect(table, options, journal)
+    before_averaging = table.values
+    if options.average_by is not None:
+        refuse_extreme(table, "averaging")
+        table = averaged_by(table, options.average_by)
     before_scaling = table.values
     table = _with_samples_scaled(table, options.scale_samples, journal)
     table, unscalable = _with_genes_scaled(table, options.scale_genes, journal)
-    return Normalized(table, raw, before_log, before_scaling, totals, factors, unscalable)
+    return Normalized(table, raw, before_log, before_averaging, before_scaling, totals, factors, unscalable)
 
 
 def _logged(table: Table, pseudocount: float, journal: Journal) -> Table:

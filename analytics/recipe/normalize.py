@@ -67,6 +67,12 @@ class Normalize(Options):
             )
         return self
 
+    @property
+    def scales_prepared_values(self) -> bool:
+        """Whether the values just before scaling differ both from the input and from the end result."""
+        unscaled = self.model_copy(update={"scale_samples": "none", "scale_genes": "none"})
+        return 0 < len(unscaled.in_words()) < len(self.in_words())
+
     def in_words(self) -> list[str]:
         steps = [
             (self.depth != "none", self.depth.upper()),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from analytics.recipe.distances import fitted_to_distances
 from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
 from analytics.recipe.read import Kind
@@ -30,8 +31,10 @@ class TableFacts:
 
 def fitted_to(recipe: Recipe, facts: TableFacts) -> Recipe:
     """The recipe that will run on this table, with its preset filled in."""
-    if recipe.preset != "recommended":
-        return recipe
+    return fitted_to_distances(_over_preset(recipe, facts) if recipe.preset == "recommended" else recipe, facts.kind)
+
+
+def _over_preset(recipe: Recipe, facts: TableFacts) -> Recipe:
     given = recipe.as_given()
     merged = recommended(facts, given)
     for key, value in given.items():

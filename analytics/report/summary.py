@@ -37,16 +37,19 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
 
 def _cluster_summary(analysis: Analysis) -> dict[str, Any] | None:
     clustering, widths = analysis.clustering, analysis.silhouettes
-    if clustering is None or widths is None or analysis.objects is None:
+    if clustering is None or widths is None or analysis.clustered is None:
         return None
+    has_coordinates, agreement = analysis.reading.table.kind != "distances", analysis.agreement
     assigned = clustering.labels != UNASSIGNED
     return {
         "k": len(clustering.sizes),
         "sizes": clustering.sizes.tolist(),
         "unassigned": int((~assigned).sum()),
-        "inertia": inertia(analysis.objects.points, clustering.labels),
+        "inertia": inertia(analysis.clustered.points, clustering.labels) if has_coordinates else None,
         "silhouette": float(widths[assigned].mean()) if len(clustering.sizes) > 1 else None,
         "bandwidth": None,
+        "ari": agreement.ari if agreement else None,
+        "nmi": agreement.nmi if agreement else None,
     } | clustering.facts
 
 

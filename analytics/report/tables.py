@@ -10,7 +10,7 @@ from analytics.table import Matrix, made_unique
 
 def result_tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
     """Each result table by name, with its IDs in the first column."""
-    normalized, selection, objects = analysis.normalized, analysis.selection, analysis.objects
+    normalized, objects = analysis.normalized, analysis.objects
     table = normalized.table
     tables = {
         "normalized": _frame(table.gene_ids, zip(table.sample_ids, table.values.T, strict=True)),
@@ -18,11 +18,10 @@ def result_tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
             normalized.raw.sample_ids,
             {"library_size": normalized.library_sizes, "size_factor": normalized.size_factors}.items(),
         ),
-        "excluded": _frame(
-            table.gene_ids.filter(~selection.kept),
-            [("reason", pl.Series(selection.reasons[~selection.kept].tolist(), dtype=pl.String))],
-        ),
+        "excluded": _excluded_frame(analysis),
     }
+    if analysis.recipe.normalize.scales_prepared_values:
+        tables["unscaled"] = _frame(table.gene_ids, zip(table.sample_ids, normalized.before_scaling.T, strict=True))
     if objects is None:
         return tables
     if clustering := analysis.clustering:
@@ -44,6 +43,13 @@ def _frame(ids: pl.Series, named_columns: Iterable[tuple[str, Any]]) -> pl.DataF
     *names, id_name = made_unique([*(name for name, _ in columns), ids.name or "id"])
     series = [pl.Series(name, cells, nan_to_null=True) for name, (_, cells) in zip(names, columns, strict=True)]
     return pl.DataFrame([ids.alias(id_name), *series])
+
+
+def _excluded_frame(analysis: Analysis) -> pl.DataFrame:
+    ids, dropped, left_out = analysis.normalized.table.gene_ids, analysis.reading.dropped, ~analysis.selection.kept
+    names = pl.Series(ids.name, [*ids.alias("").filter(left_out), *dropped], dtype=pl.String)
+    reasons = pl.Series([*analysis.selection.reasons[left_out], *dropped.values()], dtype=pl.String)
+    return _frame(names, [("reason", reasons)])
 
 
 def _axes_frame(ids: pl.Series, axes: Matrix) -> pl.DataFrame:

@@ -12,14 +12,24 @@ from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
 
 
-def run_locally(tables: list[Path], out: Path, recipe_file: Path | None) -> None:
-    inputs = Inputs([InputFile(str(table), _readable(table)) for table in tables])
+def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_files: dict[str, Path | None]) -> None:
+    given = {role: path for role, path in side_files.items() if path}
+    inputs = Inputs(
+        [InputFile(str(table), _readable(table)) for table in tables],
+        **{role: InputFile(str(path), _readable(path)) for role, path in given.items()},
+    )
     recipe = parse_recipe(_readable(recipe_file).read_bytes() if recipe_file else {"preset": "recommended"})
 
-    from analytics.pipeline import run
+    keep = [*tables, *given.values()]
+    if recipe_file and recipe_file not in _earlier_results(out):
+        keep.append(recipe_file)
 
-    with _progress_bar() as on_progress, _staged(out, keep=tables) as folder:
-        analysis = run(inputs, recipe, folder, Journal(on_progress))
+    from analytics.pipeline import run
+    from analytics.report.files import write_files
+
+    with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
+        analysis = run(inputs, recipe, Journal(on_progress))
+        write_files(analysis, folder)
     print(f"{analysis.recipe.in_words()}.")
     for note in analysis.journal.notes:
         print(f"Note: {note}")

@@ -23,6 +23,7 @@ def work(data_dir: Path | None) -> None:
     set_up(data_dir)
 
     from corazon_web.celery import app
+    from jobs.tasks import JOBS_QUEUE, QUICK_QUEUE
     from jobs.worker import lifecycle
 
     _wait_for_database()
@@ -34,6 +35,7 @@ def work(data_dir: Path | None) -> None:
     worker = app.Worker(
         pool_cls="threads",
         concurrency=settings.JOBS_PER_WORKER + SPARE_THREADS,
+        queues=[JOBS_QUEUE, QUICK_QUEUE],
         quiet=True,
         without_gossip=True,
         without_mingle=True,

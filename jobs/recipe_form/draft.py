@@ -1,58 +1,47 @@
-"""A recipe while it is being edited: the text of every field, beside what is recommended for it."""
+"""A recipe while it is being edited: the user's choices, over what is recommended for the table."""
 
 import json
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from django.http import QueryDict
 
 from analytics.errors import InputError
 from analytics.recipe import Recipe, parse_recipe
 from analytics.recipe.preset import TableFacts, fitted_to
-from jobs.recipe_form.fields import Field, fields_of, methods_of
+from analytics.recipe.read import Read
+from jobs.recipe_form.values import CLUSTER_METHOD, Values, options_from, values_of
 
-Values = dict[str, str]
-
-PLAIN_SECTIONS = ("read", "normalize", "select")
-CLUSTER_METHOD = "cluster.method"
 # The choices that the recommendation for the other fields depends on.
-STEERING = {"objects", CLUSTER_METHOD}
+STEERING = {"objects", "label", "normalize.remove_batch", "normalize.keep_effect", "normalize.average_by"}
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A field that differs from `baseline` is the user's choice. The others follow the recommendation as it moves."""
+    """`facts` is None until a worker has read the table."""
 
-    values: Values
-    baseline: Values
-
-    @classmethod
-    def recommended(cls, facts: TableFacts) -> Self:
-        return cls.with_choices({}, facts)
+    choices: Values
+    recommended: Values
+    facts: TableFacts | None
 
     @classmethod
-    def posted(cls, data: QueryDict, facts: TableFacts) -> Self:
-        blank = values_of(Recipe())
-        try:
-            shown = dict(json.loads(data.get("baseline", "")))
-        except (ValueError, TypeError):
-            return cls.recommended(facts)
-        texts = {name: "\n".join(data.get(name, "").strip().splitlines()) for name in blank}
-        return cls.with_choices({name: text for name, text in texts.items() if text != shown.get(name)}, facts)
-
-    @classmethod
-    def with_choices(cls, choices: Values, facts: TableFacts) -> Self:
+    def of(cls, choices: Values, facts: TableFacts | None) -> Self:
         steering = {name: text for name, text in choices.items() if name in STEERING}
-        if steering.get(CLUSTER_METHOD):
-            del steering[CLUSTER_METHOD]  # only whether to cluster steers, not how
-        plain = _recommended_values({}, facts)
+        if choices.get(CLUSTER_METHOD) == "":
+            steering[CLUSTER_METHOD] = ""
         try:
-            steered = _recommended_values(steering, facts)
+            return cls(choices, _recommended(steering, facts or TableFacts()), facts)
         except InputError:
-            steered = plain
-        # A steering choice must keep differing from the baseline, or the next check would take it back.
-        baseline = steered | {name: plain[name] for name in STEERING}
-        return cls(baseline | choices, baseline)
+            return cls(choices, _recommended({}, facts or TableFacts()), facts)
+
+    @property
+    def values(self) -> Values:
+        return self.recommended | self.choices
+
+    @property
+    def baseline(self) -> dict[str, str | None]:
+        """What the page compares its fields with. No text equals None, so a field that was once chosen stays so."""
+        return {**self.recommended, **dict.fromkeys(self.choices)}
 
     @property
     def baseline_json(self) -> str:
@@ -65,58 +54,55 @@ class Draft:
         except InputError as error:
             return "", str(error)
 
+    def read_options(self) -> Read | None:
+        try:
+            return parse_recipe(options_from(self.values, {name for name in self.choices if name[:5] == "read."})).read
+        except InputError:
+            return None
+
     def as_shown(self) -> Recipe:
-        return parse_recipe(_options(self.values, set(self.values)))
+        recipe = parse_recipe(options_from(self.values, set(self.values)))
+        if self.facts is None:
+            return recipe
+        return fitted_to(recipe, self.facts).model_copy(update={"read": Read(kind=self.facts.kind)})
 
     def recipe(self) -> Recipe:
-        """The user's choices over the preset, so that the rest fits the table once a worker has read it."""
+        """The user's choices over the preset, so that the rest fits the table even if it has not been read yet."""
         self.as_shown()
-        chosen = {name for name, text in self.values.items() if text != self.baseline[name]}
+        chosen = set(self.choices)
         if "select.min_value" in chosen:
             chosen.add("select.min_reads")  # the preset would drop it, though the form shows it
-        return parse_recipe(_options(self.values, chosen) | {"preset": "recommended"})
+        return parse_recipe(options_from(self.values, chosen) | {"preset": "recommended"})
 
 
-def values_of(recipe: Recipe) -> Values:
-    options = recipe.model_dump(mode="json")
-    values = _texts(fields_of(""), options)
-    for section in PLAIN_SECTIONS:
-        values |= _texts(fields_of(section), options[section])
-    cluster = options["cluster"] or {"method": ""}
-    values[CLUSTER_METHOD] = cluster["method"]
-    for method in methods_of("cluster"):
-        # Options that methods share, such as k, carry over to those that are not chosen.
-        values |= _texts(method.fields, cluster)
-    reductions = {reduction["method"]: reduction for reduction in options["reduce"]}
-    for method in methods_of("reduce"):
-        values[f"reduce.{method.name}"] = "on" if method.name in reductions else ""
-        values |= _texts(method.fields, reductions.get(method.name, {}))
-    return values
+def posted_choices(data: QueryDict) -> Values:
+    try:
+        baseline = dict(json.loads(data.get("baseline", "")))
+    except (ValueError, TypeError):
+        return {}
+    texts = {name: "\n".join(data.get(name, "").strip().splitlines()) for name in values_of(Recipe())}
+    return {name: text for name, text in texts.items() if text != baseline.get(name)}
 
 
-def _recommended_values(steering: Values, facts: TableFacts) -> Values:
-    recipe = parse_recipe(_options(values_of(Recipe()) | steering, set(steering)) | {"preset": "recommended"})
-    return values_of(fitted_to(recipe, facts))
+def choices_in(recipe: Recipe) -> Values:
+    """The fields that this recipe settles. Without a preset that is all of them."""
+    values, given = values_of(recipe), recipe.as_given()
+    if recipe.preset != "recommended":
+        return values
+
+    def is_given(name: str) -> bool:
+        section, key = name.partition(".")[0], name.rpartition(".")[2]
+        return section in given and (not isinstance(given[section], dict) or key in given[section])
+
+    chosen = {name: text for name, text in values.items() if is_given(name)}
+    # The preset gives way to these two choices, and the form does not.
+    if recipe.normalize.unit == "tpm":
+        chosen["normalize.depth"] = "none"
+    if recipe.select.min_value is not None:
+        chosen["select.min_reads"] = values["select.min_reads"]
+    return chosen
 
 
-def _texts(fields: tuple[Field, ...], options: dict[str, Any]) -> Values:
-    return {field.name: field.text_of(options.get(field.key, field.default)) for field in fields}
-
-
-def _options(values: Values, names: set[str]) -> dict[str, Any]:
-    """The recipe keys for these fields. The clustering and the reductions are each taken whole or not at all."""
-
-    def read(fields: tuple[Field, ...], wanted: set[str]) -> dict[str, Any]:
-        return {field.key: field.value_of(values[field.name]) for field in fields if field.name in wanted}
-
-    options = read(fields_of(""), names)
-    options |= {section: chosen for section in PLAIN_SECTIONS if (chosen := read(fields_of(section), names))}
-    touched, every = {name.partition(".")[0] for name in names}, set(values)
-    if "cluster" in touched:
-        name = values[CLUSTER_METHOD]
-        fields = next((method.fields for method in methods_of("cluster") if method.name == name), ())
-        options["cluster"] = {"method": name, **read(fields, every)} if name else None
-    if "reduce" in touched:
-        ticked = [method for method in methods_of("reduce") if values[f"reduce.{method.name}"]]
-        options["reduce"] = [{"method": method.name, **read(method.fields, every)} for method in ticked]
-    return options
+def _recommended(steering: Values, facts: TableFacts) -> Values:
+    options = options_from(values_of(Recipe()) | steering, set(steering))
+    return values_of(fitted_to(parse_recipe(options | {"preset": "recommended"}), facts))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from jobs.recipe_form.draft import CLUSTER_METHOD, Values
 from jobs.recipe_form.fields import Field, fields_of, methods_of
+from jobs.recipe_form.values import CLUSTER_METHOD, Values
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,15 @@ def sections(values: Values) -> dict[str, Any]:
         return Group(shown, [(field, values[field.name]) for field in fields if field.advanced])
 
     return {
-        **{section: group(fields_of(section)) for section in ("read", "normalize", "select")},
+        **{section: group(_without_design(fields_of(section))) for section in ("read", "normalize", "select")},
+        "design": group(tuple(field for field in fields_of("normalize") if field.names_of == "sample_column")),
         "general": group(fields_of("")),
         "cluster_method": values[CLUSTER_METHOD],
         "cluster": [(method, group(method.fields)) for method in methods_of("cluster")],
         "reduce": [(method, group(method.fields), values[f"reduce.{method.name}"]) for method in methods_of("reduce")],
     }
+
+
+def _without_design(fields: tuple[Field, ...]) -> tuple[Field, ...]:
+    """The options that name a sample-sheet column stand beside the sheet."""
+    return tuple(field for field in fields if field.names_of != "sample_column")

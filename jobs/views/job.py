@@ -14,12 +14,15 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from analytics.figures.palette import colour_of_cluster
+from analytics.recipe.read import noun_for
 from jobs import states, submissions
 from jobs.downloads import download
 from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
 from jobs.views.lookup import invalid
 from jobs.visitors import Visitor
+
+COLOURS_FOR_CLASSES = 40
 
 View = Callable[..., HttpResponseBase]
 
@@ -102,12 +105,17 @@ def _views(job: Job) -> set[str]:
 
 def _result(job: Job) -> dict[str, Any]:
     views = _views(job)
-    summary = json.loads((job.folder / "summary.json").read_bytes())
+    summary, recipe = (json.loads((job.folder / f"{name}.json").read_bytes()) for name in ("summary", "recipe"))
+    genes, samples = (noun_for(objects, summary["table"]["kind"]) for objects in ("genes", "samples"))
+    colours = range(max(summary.get("cluster", {}).get("k", 0), COLOURS_FOR_CLASSES) + 1)
     context = {
         "summary": summary,
-        "colours": [colour_of_cluster(number) for number in range(summary.get("cluster", {}).get("k", 1) + 1)],
+        "colours": [colour_of_cluster(number) for number in colours],
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
-        "objects": json.loads((job.folder / "recipe.json").read_bytes())["objects"],
+        "genes": genes,
+        "samples": samples,
+        "objects": genes if recipe["objects"] == "genes" else samples,
+        "label": recipe["label"],
         "archive": ARCHIVE,
         "views": views,
     }
@@ -115,4 +123,6 @@ def _result(job: Job) -> dict[str, Any]:
         clusters = context["clusters"] = json.loads((job.folder / VIEWS / "clusters.json").read_bytes())
         for cluster in clusters["rows"]:
             cluster["colour"] = colour_of_cluster(cluster["number"])
+    if "classes" in views:
+        context["classes"] = json.loads((job.folder / VIEWS / "classes.json").read_bytes())
     return context

@@ -1,69 +1,135 @@
 """The Submit page, and the two calls that its script makes."""
 
+from typing import Any
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analytics.errors import InputError
 from analytics.phrases import in_bytes
+from analytics.recipe import parse_recipe
 from analytics.recipe.preset import TableFacts
+from analytics.recipe.read import KINDS, noun_for
 from jobs import submissions
-from jobs.datasets import store
+from jobs.datasets import store_as
 from jobs.examples import EXAMPLES, store_example
-from jobs.models import Dataset
-from jobs.recipe_form.draft import Draft
+from jobs.models import ROLES, Dataset, Job
+from jobs.previews import stored_preview
+from jobs.recipe_form.draft import Draft, choices_in, posted_choices
 from jobs.recipe_form.layout import sections
+from jobs.sources import Source
+from jobs.tasks import ask_for_preview
+from jobs.views.job import with_job
 from jobs.visitors import Visitor
+
+Datasets = dict[str, Dataset]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def submit_page(request: HttpRequest) -> HttpResponse:
     visitor = Visitor.remembered(request)
     if request.method != "POST":
-        return _form(request, Draft.recommended(TableFacts()))
-    draft, table = Draft.posted(request.POST, TableFacts()), _posted_table(request, visitor)
+        return _form(request, Draft.of({}, None), {})
+    datasets: Datasets = {}
     try:
-        if table is None:
+        _collect_datasets(request, visitor, datasets)
+        if "table" not in datasets:
             raise InputError("Choose a file or an example first.")
-        job, _ = submissions.submit(visitor, {"table": table}, draft.recipe(), request.POST.get("name", ""))
+        recipe = _draft(request, datasets)[0].recipe()
+        job, _ = submissions.submit(visitor, datasets, recipe, request.POST.get("name", ""))
     except InputError as error:
-        return _form(request, draft, table, str(error))
+        return _form(request, _draft(request, datasets)[0], datasets, request.POST.get("name", ""), str(error))
     return redirect("job", job.public_id)
+
+
+@require_safe
+@with_job(control=True)
+def run_again(request: HttpRequest, job: Job) -> HttpResponse:
+    return _form(request, Draft.of(choices_in(parse_recipe(job.recipe)), None), job.datasets, job.name)
 
 
 @require_POST
 def upload(request: HttpRequest) -> HttpResponse:
-    if dataset := _posted_table(request, Visitor.remembered(request)):
+    datasets: Datasets = {}
+    try:
+        _collect_datasets(request, Visitor.remembered(request), datasets)
+    except InputError as error:
+        return JsonResponse({"message": str(error)}, status=422)
+    for dataset in datasets.values():
         return JsonResponse({"key": dataset.key, "name": str(dataset), "size": in_bytes(dataset.size)})
     return JsonResponse({"message": "No file arrived. Choose it again."}, status=422)
 
 
 @require_POST
 def check(request: HttpRequest) -> HttpResponse:
-    """The form as it should now stand: the recommendation moves with some choices, and some choices clash."""
-    draft = Draft.posted(request.POST, TableFacts())
+    """The form as it should now stand: the recommendation follows the table and some choices, and choices can clash."""
+    draft, source, preview = _draft(request, _uploaded_datasets(request, Visitor.of(request)))
     words, problem = draft.verdict()
-    return JsonResponse({"values": draft.values, "baseline": draft.baseline, "words": words, "problem": problem})
+    answer: dict[str, Any] = {"values": draft.values, "baseline": draft.baseline, "words": words, "problem": problem}
+    if source and preview is None:
+        ask_for_preview(source)
+        answer["reading"] = True
+    elif source and preview:
+        facts = draft.facts or TableFacts()
+        answer["preview"] = {"key": source.key, "kind": facts.kind, "html": _preview_html(preview, facts)}
+        answer["preview"] |= {part: preview.get(part) for part in ("names", "sheet", "problem")}
+    return JsonResponse(answer)
 
 
-def _posted_table(request: HttpRequest, visitor: Visitor) -> Dataset | None:
-    if files := request.FILES.getlist("table"):
-        return store(files, visitor)
-    if dataset := visitor.find_dataset(request.POST.get("table_key", "")):
-        return dataset
-    example = EXAMPLES.get(request.POST.get("example", ""))
-    return store_example(example, visitor) if example else None
+def _draft(request: HttpRequest, datasets: Datasets) -> tuple[Draft, Source | None, dict[str, Any] | None]:
+    choices = posted_choices(request.POST)
+    unread = Draft.of(choices, None)
+    read = unread.read_options()
+    source = Source(datasets, read) if read and "table" in datasets else None
+    preview = stored_preview(source) if source else None
+    if preview and "facts" in preview:
+        return Draft.of(choices, TableFacts(**preview["facts"])), source, preview
+    return unread, source, preview
 
 
-def _form(request: HttpRequest, draft: Draft, table: Dataset | None = None, problem: str = "") -> HttpResponse:
+def _preview_html(preview: dict[str, Any], facts: TableFacts) -> str:
+    turned = preview.get("orientation") == "genes_in_columns"
+    genes, samples = (noun_for(objects, facts.kind) for objects in ("genes", "samples"))
+    values = (genes if turned else samples)[:-1].capitalize()
+    context = {
+        "kind": KINDS[facts.kind],
+        "genes": genes,
+        "samples": samples,
+        "turned": turned,
+        "rows": list(zip(*(column["cells"] for column in preview.get("columns", [])), strict=False)),
+        "roles": {"id": "ID", "sample": values, "length": "Length", "annotation": "Annotation", "ignored": "Ignored"},
+    }
+    return render_to_string("submit/preview.html", preview | context)
+
+
+def _uploaded_datasets(request: HttpRequest, visitor: Visitor) -> Datasets:
+    found = {role: visitor.find_dataset(request.POST.get(f"{role}_key", "")) for role in ROLES}
+    return {role: dataset for role, dataset in found.items() if dataset}
+
+
+def _collect_datasets(request: HttpRequest, visitor: Visitor, datasets: Datasets) -> None:
+    """Fill `datasets` in place, so that what was stored before a refusal is not lost."""
+    datasets |= _uploaded_datasets(request, visitor)
+    for role in ROLES:
+        if files := request.FILES.getlist(role):
+            datasets[role] = store_as(role, files, visitor)
+    if "table" not in datasets and (example := EXAMPLES.get(request.POST.get("example", ""))):
+        datasets["table"] = store_example(example, visitor)
+    if lost := [role for role in ROLES if request.POST.get(f"{role}_key") and role not in datasets]:
+        raise InputError(f"The {ROLES[lost[0]]} that was uploaded is no longer on the server. Choose it again.")
+
+
+def _form(request: HttpRequest, draft: Draft, datasets: Datasets, name: str = "", problem: str = "") -> HttpResponse:
     context = {
         "draft": draft,
         "sections": sections(draft.values),
         "words": draft.verdict()[0],
         "problem": problem,
-        "table": table,
-        "name": request.POST.get("name", ""),
+        "datasets": datasets,
+        "name": name,
         "examples": EXAMPLES,
         "upload_limit": settings.LIMITS.upload_bytes,
         "upload_limit_in_words": in_bytes(settings.LIMITS.upload_bytes),

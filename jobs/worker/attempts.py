@@ -10,9 +10,11 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from analytics.phrases import counted, in_bytes
+from analytics.recipe.read import Read
 from jobs import states
 from jobs.disk import DISK_FULL
 from jobs.models import Job
+from jobs.sources import Source
 from jobs.worker.supervision import Child, Outcome, job_children, shutting_down
 
 logger = logging.getLogger(__name__)
@@ -32,12 +34,8 @@ def work_through_queue() -> None:
 
 def run_attempt(job: Job, child: Child) -> None:
     started = time.monotonic()
-    request = {
-        "call": "analyse",
-        "tables": [[file.name, str(file.path)] for file in job.table.files],
-        "recipe": job.recipe,
-        "folder": str(job.folder),
-    }
+    source = Source(job.datasets, Read(**job.recipe.get("read", {})))
+    request = {"call": "analyse", "recipe": job.recipe, "folder": str(job.folder), **source.for_child()}
     outcome = child.call(
         request,
         seconds=settings.JOB_DEADLINE_SECONDS,

@@ -10,10 +10,16 @@ import analytics.cluster
 from analytics import pipeline
 from analytics.figures.views import views_of
 from analytics.journal import Journal, ProgressListener
+from analytics.preview import preview_of
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
+from analytics.recipe.read import Read
+from analytics.report.files import write_files
 from jobs.disk import flush_to_disk
 from jobs.layout import VIEWS
+from jobs.worker.parsed import keep_reading, kept_reading
+
+Files = dict[str, list[list[str]]]
 
 
 def warm_up() -> None:
@@ -22,13 +28,28 @@ def warm_up() -> None:
         import_module(module.name)
 
 
-def analyse(on_progress: ProgressListener, *, tables: list[list[str]], recipe: dict[str, Any], folder: str) -> Any:
-    inputs = Inputs([InputFile(name, Path(path)) for name, path in tables])
+def analyse(on_progress: ProgressListener, *, files: Files, parsed: str, recipe: dict[str, Any], folder: str) -> Any:
     out = Path(folder)
-    analysis = pipeline.run(inputs, parse_recipe(recipe), out, Journal(on_progress))
-    files = {file.name: file.stat().st_size for file in out.iterdir()}
+    analysis = pipeline.run(
+        _inputs(files), parse_recipe(recipe), Journal(on_progress), genes=kept_reading(Path(parsed))
+    )
+    write_files(analysis, out)
+    sizes = {file.name: file.stat().st_size for file in out.iterdir()}
     (out / VIEWS).mkdir()
     for name, view in views_of(analysis).items():
         (out / VIEWS / f"{name}.json").write_text(json.dumps(view, separators=(",", ":"), allow_nan=False))
     flush_to_disk(out)
-    return {"files": files, "recipe_in_words": analysis.recipe.in_words()}
+    return {"files": sizes, "recipe_in_words": analysis.recipe.in_words()}
+
+
+def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: dict[str, Any]) -> Any:
+    inputs, options = _inputs(files), Read(**read)
+    if not (genes := kept_reading(Path(parsed))):
+        genes = pipeline.read_genes(inputs, options)
+        keep_reading(genes, Path(parsed))
+    return preview_of(pipeline.read_all(inputs, options, genes))
+
+
+def _inputs(files: Files) -> Inputs:
+    by_role = {role: [InputFile(name, Path(path)) for name, path in named] for role, named in files.items()}
+    return Inputs([*by_role.pop("table")], **{role: side_files[0] for role, side_files in by_role.items()})

@@ -49,7 +49,8 @@ def main() -> None:
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
     calls = import_module("jobs.worker.calls")
-    calls.warm_up()
+    if "--warm" in sys.argv:
+        calls.warm_up()
     while True:
         request = requests.get()
         try:

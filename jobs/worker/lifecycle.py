@@ -12,16 +12,19 @@ from jobs import states
 from jobs.housekeeping import clear_expired
 from jobs.tasks import announce_jobs
 from jobs.worker.attempts import work_through_queue
-from jobs.worker.supervision import job_children, shutting_down
+from jobs.worker.supervision import job_children, quick_children, shutting_down
 
 logger = logging.getLogger(__name__)
 
+# Two, so that one large preview does not hold up everyone else's.
+QUICK_CHILDREN = 2
 SECONDS_BETWEEN_SWEEPS = 1
 SECONDS_BETWEEN_CLEARINGS = 3600
 
 
 def start() -> None:
-    job_children.start(settings.JOBS_PER_WORKER)
+    job_children.start(settings.JOBS_PER_WORKER, "--warm")
+    quick_children.start(QUICK_CHILDREN)
     # A thread of its own, not a periodic task, because it must run while the broker is down.
     threading.Thread(target=_sweep_until_stopped, name="sweep", daemon=True).start()
 
@@ -29,6 +32,7 @@ def start() -> None:
 def stop() -> None:
     shutting_down.set()
     job_children.kill_idle()
+    quick_children.kill_idle()
 
 
 def sweep() -> None:

@@ -34,7 +34,8 @@ class Child:
     _process: subprocess.Popen[bytes]
     _unfinished_line: bytes
 
-    def __init__(self) -> None:
+    def __init__(self, *options: str) -> None:
+        self._options = options
         self._start()
 
     def call(
@@ -87,7 +88,7 @@ class Child:
         self._unfinished_line = b""
         # Started afresh, since a fork after numerical work can hang; in its own session, to be spared Ctrl-C.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "jobs.worker.child"],
+            [sys.executable, "-P", "-m", "jobs.worker.child", *self._options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
@@ -107,9 +108,9 @@ class Pool:
     def __init__(self) -> None:
         self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
 
-    def start(self, size: int) -> None:
+    def start(self, size: int, *options: str) -> None:
         for _ in range(size):
-            self._idle.put(Child())
+            self._idle.put(Child(*options))
 
     def has_idle_child(self) -> bool:
         return not self._idle.empty()
@@ -132,4 +133,4 @@ class Pool:
                 self._idle.get_nowait().kill()
 
 
-job_children = Pool()
+job_children, quick_children = Pool(), Pool()

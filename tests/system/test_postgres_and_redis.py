@@ -7,7 +7,7 @@ from tests.support.instance import Instance, free_port
 def test_a_job_runs_through_postgres_and_redis(tmp_path, postgres_url, redis_url):
     with Instance(tmp_path, DATABASE_URL=postgres_url, REDIS_URL=redis_url).start("web") as site:
         job = site.submit()
-        assert redis.Redis.from_url(redis_url).llen("celery") == 1
+        assert redis.Redis.from_url(redis_url).llen("jobs") == 1
         site.start("worker").wait_for(job, "download")
         assert site.file(job, "clusters.tsv").startswith(b"simulated_gene\tcluster\tsilhouette")
         with psycopg.connect(postgres_url) as database:

@@ -40,7 +40,7 @@ def test_cancelling_frees_the_worker(tmp_path):
         endless, next_job = site.submit(recipe=ENDLESS), site.submit()
         site.wait_for(endless, "running")
         # What a reader finds when it takes a message that is still being written.
-        (site.data / "broker" / "messages" / "0_half.celery.msg").write_text('{"body": ')
+        (site.data / "broker" / "messages" / "0_half.jobs.msg").write_text('{"body": ')
         site.cancel(endless)
         site.wait_for(next_job, "download")
         assert site.state(endless)["status"] == "cancelled"

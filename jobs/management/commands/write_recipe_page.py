@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from jobs.recipe_form.draft import PLAIN_SECTIONS
 from jobs.recipe_form.fields import Field, fields_of, methods_of
+from jobs.recipe_form.values import PLAIN_SECTIONS
 
 HEADING = "## Options\n"
 

@@ -1,0 +1,75 @@
+"""The experiment's design: what the sample sheet says about groups."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from analytics.errors import InputError
+from analytics.phrases import listed, quoted
+from analytics.table import Indices
+
+REPLICATE_MARK = re.compile(r"(?:[_\-. ](?:rep(?:licate)?[_\-. ]?|r)?|rep)?\d{1,2}$|[_\-. ][a-z]$", re.IGNORECASE)
+WORD = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])|[a-z]{2,}")
+
+
+def annotation_column(annotation: pl.DataFrame, name: str, option: str, *, of: str = "samples") -> pl.Series:
+    """The column that an option names, in any letter case where that is unambiguous."""
+    columns = annotation.get_columns()[1:]
+    found = [column for column in columns if column.name == name]
+    found = found or [column for column in columns if column.name.casefold() == name.casefold()]
+    if len(found) == 1:
+        return found[0].alias("")
+    if columns:
+        way_out = f"They have {listed([column.name for column in columns], most=12)}."
+    else:
+        way_out = "Add a sample sheet that has it." if of == "samples" else "Add gene information that has it."
+    raise InputError(f"The {of} have no annotation {quoted(name)} ({option}). {way_out}")
+
+
+def sample_groups(samples: pl.DataFrame, name: str, option: str) -> tuple[list[str], Indices]:
+    """A column's groups in order of first appearance, and each sample's group. Every sample must have one."""
+    column = annotation_column(samples, name, option)
+    if column.has_nulls():
+        lacking = samples.to_series().alias("").filter(column.is_null()).to_list()
+        raise InputError(
+            f"The sample sheet gives no {quoted(name)} for {listed(lacking)}, and {option} needs it. Complete the "
+            "sheet, or leave such samples out (read.ignore_columns)."
+        )
+    return classes_of(column)
+
+
+def classes_of(column: pl.Series) -> tuple[list[str], Indices]:
+    """The distinct values in order of first appearance, and each cell's number among them: −1 where it is empty."""
+    cells = column.to_list()
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(filter(None, cells)))}
+    return list(numbers), np.array([numbers.get(cell, -1) for cell in cells], dtype=np.intp)
+
+
+def smallest_groups(samples: pl.DataFrame) -> dict[str, int]:
+    """The size of the smallest group, for each column that puts all samples in groups of two or more."""
+    sizes = {column.name: Counter(column.to_list()).values() for column in samples.get_columns()[1:]}
+    return {name: min(counts) for name, counts in sizes.items() if len(counts) > 1 and min(counts) > 1}
+
+
+def suggested_groups(names: Sequence[str]) -> list[str] | None:
+    """Groups as the samples' names suggest them: liver_1 and liver_2, or R1L2Liver and R2L3Liver."""
+    for groups in (
+        [REPLICATE_MARK.sub("", name) for name in names],
+        _shared_parts(names, re.compile(r"[^_ .:]+").findall),
+        _shared_parts(names, WORD.findall),
+    ):
+        if all(groups) and 2 <= len(set(groups)) <= len(names) / 2:
+            return groups
+    return None
+
+
+def _shared_parts(names: Sequence[str], split: Callable[[str], list[str]]) -> list[str]:
+    """Each name without its numbers, and without the parts that it shares with all names or with none."""
+    parts = [
+        [part for part in split(name) if REPLICATE_MARK.sub("", f"_{part}").strip("_0123456789")] for name in names
+    ]
+    uses = Counter(part for name in parts for part in set(name))
+    return ["_".join(part for part in name if 1 < uses[part] < len(names)) for name in parts]

@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+
+from analytics.design import sample_groups
+from analytics.errors import InputError
+from analytics.journal import Journal
+from analytics.phrases import counted, quoted
+from analytics.recipe.normalize import Normalize
+from analytics.table import Matrix, Table
+
+# A protected column of numbers with more values than this is a quantity, such as age, and not a set of groups.
+MOST_NUMBERED_GROUPS = 10
+
+
+def without_batch_effect(table: Table, options: Normalize, journal: Journal) -> Table:
+    """Fit each gene to the protected effect plus the batches, and subtract the batches' part (limma)."""
+    assert options.remove_batch is not None
+    _check_scale(table, options, journal)
+    names, batch_of = sample_groups(table.samples, options.remove_batch, "normalize.remove_batch")
+    if len(names) == 1:
+        journal.note(f"All samples are in one batch of {quoted(options.remove_batch)}, so nothing was removed.")
+        return table
+    # Effects that sum to zero over the batches leave each gene's level where it was.
+    batches = np.vstack([np.eye(len(names) - 1), -np.ones(len(names) - 1)])[batch_of]
+    protected = _protected(table, options.keep_effect, journal)
+    design = np.hstack([protected, batches])
+    if options.keep_effect is not None and np.linalg.matrix_rank(design) < design.shape[1]:
+        raise InputError(
+            f"The batch {quoted(options.remove_batch)} (normalize.remove_batch) is confounded with "
+            f"{quoted(options.keep_effect)} (normalize.keep_effect): the one cannot be removed without the other. "
+            "Leave the batch in, or add samples that mix the groups across batches."
+        )
+    if len(names) == len(batch_of):
+        raise InputError(
+            f"Each sample has its own {quoted(options.remove_batch)}, so removing it (normalize.remove_batch) would "
+            "remove everything. Name a column that groups the samples."
+        )
+    effects = _coefficients(table.values, design)[:, protected.shape[1] :]
+    return replace(table, values=table.values - (batches @ effects.T).T)
+
+
+def _check_scale(table: Table, options: Normalize, journal: Journal) -> None:
+    if options.log2 or table.kind in ("logged", "measurements"):
+        return
+    if table.kind in ("counts", "single_cell"):
+        raise InputError(
+            "A batch effect multiplies counts, so it can be subtracted only from their logs. Turn on log2 "
+            "(normalize.log2), or leave the batch in (normalize.remove_batch)."
+        )
+    journal.note("The batch effect was subtracted from values that are not logged; it is usually done after log2.")
+
+
+def _protected(table: Table, column: str | None, journal: Journal) -> Matrix:
+    if column is None:
+        journal.note(
+            "The batch was removed with no effect protected (normalize.keep_effect). If the groups of interest are "
+            "unevenly spread over the batches, some of their difference went with it."
+        )
+        return np.ones((len(table.samples), 1))
+    names, group_of = sample_groups(table.samples, column, "normalize.keep_effect")
+    if len(names) > MOST_NUMBERED_GROUPS and all(name.lstrip("-").replace(".", "", 1).isdecimal() for name in names):
+        journal.note(f"{quoted(column)} holds {counted(len(names), 'number')}, and was protected as a linear trend.")
+        return np.column_stack([np.ones(len(group_of)), np.array(names, dtype=float)[group_of]])
+    return np.eye(len(names))[group_of]
+
+
+def _coefficients(values: Matrix, design: Matrix) -> Matrix:
+    """Least squares for each gene, on the samples where it has a value."""
+    missing = np.isnan(values)
+    coefficients = values @ np.linalg.pinv(design).T
+    genes_by_gaps: dict[bytes, list[int]] = {}
+    for gene in np.flatnonzero(missing.any(axis=1)).tolist():
+        genes_by_gaps.setdefault(missing[gene].tobytes(), []).append(gene)
+    for genes in genes_by_gaps.values():
+        present = ~missing[genes[0]]
+        terms = _estimable_terms(design[present])
+        coefficients[genes] = 0
+        coefficients[np.ix_(genes, terms)] = (
+            values[np.ix_(genes, present)] @ np.linalg.pinv(design[present][:, terms]).T
+        )
+    return coefficients
+
+
+def _estimable_terms(design: Matrix) -> list[int]:
+    """Like R, drop each term that the earlier ones already explain, so that the protected effect is served first."""
+    if len(design) and np.linalg.matrix_rank(design) == design.shape[1]:
+        return list(range(design.shape[1]))
+    terms: list[int] = []
+    for term in range(design.shape[1]):
+        if len(design) and np.linalg.matrix_rank(design[:, [*terms, term]]) > len(terms):
+            terms.append(term)
+    return terms

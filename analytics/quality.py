@@ -1,0 +1,99 @@
+"""A look at the samples themselves: their depth, their distributions, and how alike they are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analytics.journal import Journal
+from analytics.normalize.scaling import constant_rows, row_means
+from analytics.normalize.steps import Normalized
+from analytics.phrases import listed, quoted
+from analytics.recipe.normalize import Normalize
+from analytics.table import Mask, Matrix, Table
+
+LINEAR_KINDS = ("counts", "abundance", "intensities", "single_cell")
+FEWEST_TO_COMPARE = 4
+MOST_TO_COMPARE = 3000
+SHALLOW_SHARE = 0.1
+# An outlier is this many times as far from its nearest sample as is usual, and this many deviations beyond it.
+OUTLIER_RATIO, OUTLIER_DEVIATIONS, SMALLEST_OUTLYING_GAP = 3, 6, 0.05
+MOST_OUTLIERS_TOLD = 5
+
+
+@dataclass(frozen=True)
+class Quality:
+    """`after` holds the `genes` that were expressed and vary, normalized and on a log scale, before any averaging."""
+
+    genes: Mask
+    after: Matrix
+    correlations: Matrix | None
+    outliers: Mask
+
+
+def on_log_scale(values: Matrix, *, linear: bool) -> Matrix:
+    values = np.clip(values, 0 if linear else -1e30, 1e30).astype(np.float32)
+    return np.log2(values + 1) if linear else values
+
+
+def check_samples(
+    normalized: Normalized, expressed: Mask, options: Normalize, journal: Journal, *, cells: bool
+) -> Quality | None:
+    """Point out the samples that deserve a second look. None is ever dropped."""
+    raw = normalized.raw
+    genes = expressed & (~constant_rows(raw.values) if len(raw.samples) > 1 else raw.values[:, 0] != 0)
+    after = on_log_scale(
+        normalized.before_averaging.T.compress(genes, axis=1).T, linear=raw.kind in LINEAR_KINDS and not options.log2
+    )
+    if not len(after) or raw.kind == "distances":
+        return None
+    correlations, outliers = None, np.zeros(len(raw.samples), dtype=bool)
+    if not cells and raw.kind != "measurements" and 1 < len(raw.samples) <= MOST_TO_COMPARE and len(after) > 2:
+        correlations = _correlations(after)
+        outliers = _unlike_the_rest(raw, correlations, journal)
+    if raw.kind == "counts" and not cells:
+        outliers |= _shallow(raw, normalized.library_sizes, journal)
+    return Quality(genes, after, correlations, outliers)
+
+
+def with_gene_means(values: Matrix) -> Matrix:
+    missing = np.isnan(values)
+    return np.where(missing, np.nan_to_num(row_means(values))[:, None], values) if missing.any() else values
+
+
+def _correlations(values: Matrix) -> Matrix:
+    centred = with_gene_means(values)
+    centred = centred - centred.mean(axis=0)
+    centred /= np.abs(centred).max() or 1
+    products = (centred.T @ centred).astype(float)
+    norms = np.sqrt(products.diagonal())
+    norms[norms == 0] = 1
+    return np.clip(products / norms / norms[:, None], -1, 1)
+
+
+def _unlike_the_rest(table: Table, correlations: Matrix, journal: Journal) -> Mask:
+    """By the nearest sample, not by the average of all: groups that differ by design are no outliers."""
+    nearest = (correlations - 3 * np.eye(len(correlations))).max(axis=1)
+    gaps = 1 - nearest
+    usual = np.median(gaps)
+    deviation = 1.4826 * np.median(np.abs(gaps - usual))
+    outliers = gaps > max(OUTLIER_RATIO * usual, usual + OUTLIER_DEVIATIONS * deviation, SMALLEST_OUTLYING_GAP)
+    outliers &= len(gaps) >= FEWEST_TO_COMPARE
+    if outliers.any():
+        worst = np.argsort(-gaps)[: min(outliers.sum(), MOST_OUTLIERS_TOLD)].tolist()
+        named = ", ".join(f"{quoted(table.sample_ids[sample])} ({nearest[sample]:.2f})" for sample in worst)
+        journal.note(
+            f"Possible outliers: a sample usually correlates at {1 - usual:.2f} with the one most like it, but not "
+            f"{named}{' and others' if outliers.sum() > len(worst) else ''}. Nothing was dropped; if that is not "
+            "expected of the biology, leave such samples out (read.ignore_columns)."
+        )
+    return outliers
+
+
+def _shallow(table: Table, sizes: np.ndarray, journal: Journal) -> Mask:
+    shallow = sizes < SHALLOW_SHARE * np.median(sizes)
+    if shallow.any():
+        journal.note(
+            f"Possible outliers, with under a tenth of the usual number of reads: "
+            f"{listed(table.sample_ids.filter(shallow).to_list())}. Nothing was dropped (read.ignore_columns)."
+        )
+    return shallow

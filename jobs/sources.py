@@ -1,0 +1,35 @@
+"""A table's uploads with the options to read them by: what both a preview and a job start from."""
+
+import hashlib
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from analytics.recipe.read import Read
+from jobs.models import Dataset
+
+VERSION = version("corazon")
+
+
+@dataclass(frozen=True)
+class Source:
+    datasets: dict[str, Dataset]
+    read: Read
+
+    @property
+    def key(self) -> str:
+        return self._digest(*self.datasets)
+
+    @property
+    def cache(self) -> Path:
+        return self.datasets["table"].cache
+
+    def for_child(self) -> dict[str, Any]:
+        files = {role: [[file.name, str(file.path)] for file in it.files] for role, it in self.datasets.items()}
+        # The sample sheet is joined afterwards, so editing it does not cost a new parse.
+        return {"files": files, "parsed": str(self.cache / self._digest(*set(self.datasets) - {"samples"}))}
+
+    def _digest(self, *roles: str) -> str:
+        parts = [VERSION, self.read.model_dump_json(), *(f"{role} {self.datasets[role].pk}" for role in sorted(roles))]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:32]
