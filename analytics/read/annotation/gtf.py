@@ -8,7 +8,7 @@ import polars as pl
 from analytics.errors import InputError
 from analytics.phrases import quoted
 from analytics.read.annotation.columns import opening_text
-from analytics.read.files import _opened as opened
+from analytics.read.files import opened
 from analytics.read.inputs import InputFile
 from analytics.read.size import check_unpacked_size
 

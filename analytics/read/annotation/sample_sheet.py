@@ -43,7 +43,9 @@ def _joined_by_name(columns: list[pl.Series], reading: Reading, notes: list[str]
     sheet = titled(columns, key.position, key.first_row, notes, ORIGIN)
     notes.extend(_notes_on_the_join(sheet, key, samples))
     rows = {sample: key.rows.get(sample, []) for sample in samples}
-    added = (_agreed(column, rows, notes) for column in sheet.others)
+    added = [_agreed(column, rows, notes) for column in sheet.others]
+    for column in added:
+        _note_likely_typos(column, notes)
     return [column for column in added if column.null_count() < len(column)]
 
 
@@ -57,6 +59,12 @@ def _agreed(column: pl.Series, rows: dict[str, list[int]], notes: list[str]) -> 
             "left empty there."
         )
     return pl.Series(column.name, [values.pop() if len(values) == 1 else None for values in found.values()], pl.String)
+
+
+def _note_likely_typos(column: pl.Series, notes: list[str]) -> None:
+    values = column.drop_nulls().unique(maintain_order=True)
+    if alike := values.filter(values.str.to_lowercase().is_duplicated()).to_list():
+        notes.append(f"In the sample sheet's {quoted(column.name)}, {listed(alike)} count as different groups.")
 
 
 def _notes_on_the_join(sheet: Sheet, key: Key, samples: list[str]) -> list[str]:

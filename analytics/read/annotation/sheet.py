@@ -64,7 +64,7 @@ def _likeness_to_a_header(columns: list[pl.Series], key: int, row: int, first_ma
     filled = [(column[row], column) for at, column in enumerate(columns) if at != key and column[row]]
     known = is_title_of_names(corner) + sum(_is_known_title(cell) for cell, _ in filled)
     recurs = any(NUMBER.match(cell) or (column[first_match:] == cell).any() for cell, column in filled)
-    is_like_a_name = corner is not None and _shape(corner) == _shape(first_name) and _shape(corner) != corner
+    is_like_a_name = corner is not None and _shape(corner) == _shape(first_name)
     is_possible = bool(filled) and (is_title_of_names(corner) or not (is_like_a_name or (recurs and not known)))
     is_prose = (columns[0][row] or "").startswith("# ") or (columns[0][row] or "").endswith(":")
     return is_possible, not is_prose, len(filled) == len(columns) - 1, known, len(filled), corner is not None
