@@ -13,8 +13,13 @@ from analytics.read.numbers import read_numbers
 from analytics.read.reading import Role
 from analytics.read.roles import positions_of
 from analytics.read.vocabulary import LENGTH
-from analytics.recipe.read import Read
+from analytics.recipe.read import Kind, Read
 from analytics.table import Table, Vector, made_unique
+
+ID_TITLES: dict[Kind | None, tuple[str, str]] = {
+    "measurements": ("feature", "object"),
+    "distances": ("object", "object"),
+}
 
 
 def assemble(
@@ -30,6 +35,10 @@ def assemble(
     of_columns = [
         ("", tidied(pl.Series([grid.header[at] or grid.names[at] for at in positions]))),
         *((name, tidied(pl.Series(labels.row_text(row, positions)))) for row, name in enumerate(label_ids)),
+        *(
+            (title, tidied(pl.Series(cells, dtype=pl.String).gather(positions)))
+            for title, cells in grid.column_annotation.items()
+        ),
     ]
     if options.orientation == "genes_in_columns":
         lengths = _lengths_in_a_row(labels, label_ids, positions, decimal, options, notes)
@@ -37,7 +46,8 @@ def assemble(
     else:
         lengths = read_numbers(grid, [roles.index("length")], ids, decimal)[:, 0] if "length" in roles else None
         genes, samples = of_rows, of_columns
-    return Table(values, _described(genes, "gene"), _described(samples, "sample"), "counts", lengths)
+    gene, sample = ID_TITLES.get(grid.kind, ("gene", "sample"))
+    return Table(values, _described(genes, gene), _described(samples, sample), "counts", lengths)
 
 
 def _lengths_in_a_row(
@@ -58,8 +68,8 @@ def _lengths_in_a_row(
 
 def _described(columns: list[tuple[str, pl.Series]], default_title: str) -> pl.DataFrame:
     """The IDs and their annotation, from titled columns."""
-    # polars would take a title between ^ and $ for a pattern.
-    id_title, *titles = (re.sub(r"^\^(.*)\$$", r"(\1)", title) for title, _ in columns)
+    # polars would take * or a title between ^ and $ for a pattern.
+    id_title, *titles = (re.sub(r"(?s)^\^(.*)\$$|^(\*)$", r"(\1\2)", title) for title, _ in columns)
     # Options refer to annotation by its title, so a title that is made up for the IDs gives way.
     id_title = id_title or made_unique([*titles, default_title])[-1]
     ids, *annotation = (cells for _, cells in columns)

@@ -5,13 +5,15 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from analytics.read.cells import Sort, sorts_of, text_blocks
+from analytics.read.cells import Sort, is_missing, sorts_of, text_blocks
 from analytics.read.grid import Grid
 
 Content = Literal["empty", "numbers", "text"]
 
 # Annotation rows lie within this many rows of the header.
 TOP_ROWS = 100
+# A number with a bound, a unit, a footnote's mark or stray punctuation; or "not determined".
+SPOILT_NUMBER = r"^(?:[<>~≈≤≥]? ?[-+−]?[0-9][0-9.,' ]*(?:%|[*†]+| [a-zµ/]{1,5})?|(?i:n\.?d\.?))$"
 
 
 def column_contents(grid: Grid) -> list[Content]:
@@ -28,6 +30,11 @@ def column_contents(grid: Grid) -> list[Content]:
             elif numbers < words and not _is_spoilt_sample(grid.columns[position], column_sorts):
                 contents[position] = "text"
     return contents
+
+
+def holds_spoilt_numbers(cells: pl.Series) -> bool:
+    """Whether a column without one readable number was still meant as numbers."""
+    return cells.filter(~is_missing(cells)).str.contains(SPOILT_NUMBER).all()
 
 
 def _starts_missing(column: pl.Series) -> bool:

@@ -19,31 +19,56 @@ from analytics.read.size import check_unpacked_size
 GZIP_SIGNATURE = b"\x1f\x8b"
 # Small enough to stay in the processor's cache while it is searched.
 CHUNK_BYTES = 1 << 18
+OPENING_BYTES = 1 << 15
 
 # It warns on standard error of an empty or binary file, of which the refusal already tells.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 @contextmanager
-def _opened(file: InputFile) -> Iterator[BinaryIO | gzip.GzipFile]:
+def opened(file: InputFile) -> Iterator[BinaryIO | gzip.GzipFile]:
     try:
         with file.path.open("rb") as stream:
             yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(GZIP_SIGNATURE) else stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(
-            f"{quoted(file.name)} is a gzip file that is damaged or cut off. Download or pack it again."
-        ) from error
+        raise damaged(file, "a gzip file") from error
+
+
+@contextmanager
+def refused_if_damaged(file: InputFile, what: str) -> Iterator[None]:
+    """Around a library's parser, which may raise anything at all on bytes that it does not expect."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise damaged(file, what) from error
+
+
+def damaged(file: InputFile, what: str) -> InputError:
+    return InputError(f"{quoted(file.base_name)} is {what} that is damaged or cut off. Download or save it again.")
+
+
+def is_gzipped(file: InputFile) -> bool:
+    with file.path.open("rb") as stream:
+        return stream.read(2) == GZIP_SIGNATURE
+
+
+def opening(file: InputFile) -> bytes:
+    """Enough of a file to tell what it is."""
+    return first_bytes(file, OPENING_BYTES)
 
 
 def first_bytes(file: InputFile, count: int) -> bytes:
-    with _opened(file) as stream:
-        return stream.read(count)
+    with opened(file) as stream:
+        # Asking for more than there is would reserve that much memory.
+        return stream.read(count if is_gzipped(file) else min(count, file.path.stat().st_size))
 
 
 def size_and_lines(file: InputFile) -> tuple[int, int]:
     """The file's unpacked size and its number of lines, found without holding more than a chunk of it."""
     size = lines = 0
-    with _opened(file) as stream:
+    with opened(file) as stream:
         for chunk in chunks(stream):
             size += len(chunk)
             check_unpacked_size(size)

@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 
 from analytics.errors import InputError
-from analytics.read.grid import Grid, cell_text
+from analytics.read.grid import Grid, cell_text, side_by_side
 from analytics.read.size import check_shape
 
 
@@ -21,8 +21,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
     check_shape(len(frame), len(levels) + frame.shape[1] - 1)
     header = [_name(label) for label in [*(level.name for level in levels), *frame.columns]]
     columns = [_text(level) for level in levels] + [_cells(column) for _, column in frame.items()]
-    cells = pl.DataFrame({str(position): column for position, column in enumerate(columns)})
-    return Grid(header, cells, np.arange(1, len(frame) + 1), has_row_names=not is_plain)
+    return Grid(header, side_by_side(columns), np.arange(1, len(frame) + 1), has_row_names=not is_plain)
 
 
 def _name(label: object) -> str:

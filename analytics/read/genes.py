@@ -8,7 +8,7 @@ import polars as pl
 from analytics.errors import InputError
 from analytics.phrases import counted, listed
 from analytics.read.grid import Grid
-from analytics.read.kind import guess_kind
+from analytics.read.kind import guess_kind, guess_kind_of_cells
 from analytics.read.vocabulary import NOT_A_GENE
 from analytics.recipe.read import Missing, Read
 from analytics.table import Mask, Table, made_unique
@@ -23,10 +23,11 @@ DAY_NUMBER = r"^(?:3[6-9]|4[0-9])[0-9]{3}$"
 GENE_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|FBgn\d+|WBGene\d+|AT[1-5CM]G\d{5}|\d+_(?:[a-z]_)?at$|ILMN_\d+)"
 
 
-def settle_genes(table: Table, grid: Grid, options: Read, notes: list[str]) -> tuple[Table, Read]:
-    """The finished table, and the options with what was found from the file filled in."""
-    table = _without_non_genes(table, notes)
-    _note_odd_ids(table, notes)
+def settle_genes(table: Table, grid: Grid, options: Read, notes: list[str]) -> tuple[Table, Read, dict[str, str]]:
+    """The finished table, the options with what was found filled in, and the reason for each gene that was dropped."""
+    if (options.kind or grid.kind) not in ("measurements", "distances"):
+        table = _without_non_genes(table, notes)
+        _note_odd_ids(table, notes)
     # One pass answers two questions, since a minimum is NaN if any value is missing.
     lowest = table.values.min()
     is_complete = not np.isnan(lowest)
@@ -34,13 +35,18 @@ def settle_genes(table: Table, grid: Grid, options: Read, notes: list[str]) -> t
         lowest = np.fmin.reduce(table.values, axis=None)
     if np.isnan(lowest):
         raise InputError("Every value in the table is missing, so there is nothing to analyse.")
-    kind = options.kind or grid.kind or guess_kind(table.values, lowest, notes)
+    guess = guess_kind_of_cells if grid.of_cells else guess_kind
+    kind = options.kind or grid.kind or guess(table.values, lowest, notes)
     missing = options.missing or grid.missing or "impute"
     table = _with_unique_names(table, options, notes)
+    dropped = dict(grid.dropped)
     if not is_complete:
+        ids = table.gene_ids
         table = _with_missing_rule(table, missing, notes)
+        dropped |= dict.fromkeys(ids.filter(~ids.is_in(table.gene_ids.implode())), "has missing values (read.missing)")
     found = {"kind": kind, "orientation": options.orientation or "genes_in_rows", "missing": missing}
-    return replace(table, kind=kind, values=np.asfortranarray(table.values)), options.model_copy(update=found)
+    table = replace(table, kind=kind, values=np.asfortranarray(table.values))
+    return table, options.model_copy(update=found), dropped
 
 
 def _without_non_genes(table: Table, notes: list[str]) -> Table:

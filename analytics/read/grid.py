@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import polars as pl
 
+from analytics.read.reading import Role
 from analytics.recipe.read import Kind, Missing
 from analytics.table import Indices, Mask, made_unique
 
@@ -30,6 +31,19 @@ class Grid:
     has_row_names: bool = False
     kind: Kind | None = None
     missing: Missing | None = None
+    # One for each column. The rules about names apply only where the format gives none.
+    roles: list[Role] | None = None
+    may_have_annotation_rows: bool = True
+    # What the file says about its columns outside the grid: by title, a cell for each column.
+    column_annotation: dict[str, list[str | None]] = field(default_factory=dict)
+    # The grid was put together with genes in rows, however the files hold them.
+    is_oriented: bool = False
+    of_cells: bool = False
+    # The lines above the header.
+    preamble: list[str] = field(default_factory=list)
+    # As in a Reading.
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    dropped: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> list[str]:
@@ -67,6 +81,11 @@ class Grid:
         if start == 0 and stop is None:
             return self
         return replace(self, cells=self.cells[start:stop], row_numbers=self.row_numbers[start:stop])
+
+
+def side_by_side(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """Columns as a Grid's cells."""
+    return pl.DataFrame([column.alias(str(position)) for position, column in enumerate(columns)])
 
 
 def column_names(header: list[str]) -> list[str]:

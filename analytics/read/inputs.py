@@ -15,6 +15,15 @@ class InputFile:
     name: str
     path: Path
 
+    @property
+    def parts(self) -> list[str]:
+        """The folders in the name, then the base name."""
+        return self.name.replace("\\", "/").split("/")
+
+    @property
+    def base_name(self) -> str:
+        return self.parts[-1]
+
 
 Input: TypeAlias = "InputFile | pd.DataFrame"
 

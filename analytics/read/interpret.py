@@ -17,6 +17,7 @@ from analytics.recipe.read import Read
 from analytics.table import Table, made_unique
 
 PREVIEW_ROWS = 5
+PREVIEW_COLUMNS = 200
 
 
 def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[Column]]:
@@ -28,11 +29,13 @@ def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[
     contents = column_contents(grid)
     roles = assign_roles(grid, contents, chosen, options, notes)
     _require_samples(grid, roles)
-    first_rows = grid.cells.head(PREVIEW_ROWS).rows()
+    first_cells = [column.head(PREVIEW_ROWS) for column in grid.columns[:PREVIEW_COLUMNS]]
 
     grid, ids = _without_ignored_rows(grid, _ids(grid, roles, notes), options, notes)
     samples = positions_of("sample", roles)
-    top = count_annotation_rows(grid, ids, samples, positions_of("annotation", roles), options)
+    top = 0
+    if grid.may_have_annotation_rows:
+        top = count_annotation_rows(grid, ids, samples, positions_of("annotation", roles), options)
     body = grid.slice(top)
     if top:
         notes.append(
@@ -41,7 +44,7 @@ def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[
         )
 
     decimal = options.decimal or find_decimal(body, samples + positions_of("length", roles), notes)
-    if options.orientation != "genes_in_columns":
+    if options.orientation != "genes_in_columns" and not grid.roles:
         for position in derived_columns(body, [at for at in samples if at not in chosen], decimal, notes):
             roles[position] = "annotation"
         _require_samples(grid, roles)
@@ -49,7 +52,7 @@ def interpret(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[
     if _has_guarded_names(grid, roles):
         notes.append("The apostrophe that keeps a spreadsheet from running a name as a formula is removed.")
     table = assemble(grid, ids, top, roles, decimal, options, notes)
-    previews = (list(map(cell_text, cells)) for cells in zip(*first_rows, strict=True))
+    previews = [list(map(cell_text, cells)) for cells in first_cells] + [[] for _ in roles[PREVIEW_COLUMNS:]]
     return table, [Column(*fields) for fields in zip(grid.names, roles, previews, strict=True)]
 
 
@@ -98,7 +101,8 @@ def _has_guarded_names(grid: Grid, roles: list[Role]) -> bool:
 
 
 def _column_notes(grid: Grid, roles: list[Role], contents: list[Content], chosen: dict[int, Role]) -> list[str]:
-    guessed = [position for position in positions_of("annotation", roles) if position not in chosen]
+    is_guessed = not grid.roles or grid.kind == "measurements"
+    guessed = [position for position in positions_of("annotation", roles) if is_guessed and position not in chosen]
     groups = [
         ("Kept as annotation, being text: {} (read.sample_columns).", [at for at in guessed if contents[at] == "text"]),
         (

@@ -16,7 +16,20 @@ FEWEST_VALUES_FOR_A_TAIL = 500
 
 
 def guess_kind(values: Matrix, lowest: float, notes: list[str]) -> Kind:
-    kind, reason = _kind_and_reason(values, lowest)
+    return _noted(*_kind_and_reason(values, lowest), notes)
+
+
+def guess_kind_of_cells(values: Matrix, lowest: float, notes: list[str]) -> Kind:
+    """Cells are counted, perhaps rescaled, until they are logged. They are never an array's intensities."""
+    if lowest < 0:
+        return _noted("logged", "some are negative", notes)
+    sampled = values[:, :: 1 + values.size // SAMPLED_VALUES]
+    if np.nanmax(sampled, initial=0) <= LARGEST_LOG and (sampled % 1 > 0).any():
+        return _noted("logged", f"they are fractions that stay under {LARGEST_LOG}", notes)
+    return _noted("single_cell", "the samples are cells and the values are not logged", notes)
+
+
+def _noted(kind: Kind, reason: str, notes: list[str]) -> Kind:
     label = KINDS[kind]
     notes.append(f"The values are taken to be {label[0].lower()}{label[1:]}, because {reason} (read.kind).")
     return kind

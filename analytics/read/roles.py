@@ -2,9 +2,11 @@
 
 from difflib import get_close_matches
 
+import polars as pl
+
 from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
-from analytics.read.contents import Content
+from analytics.read.contents import Content, holds_spoilt_numbers
 from analytics.read.grid import Grid
 from analytics.read.id_column import find_id_column, is_row_number, may_hold_ids
 from analytics.read.reading import Role
@@ -55,11 +57,17 @@ def assign_roles(
     roles = dict(chosen)
     # A first column of genes that are all called NA is still the IDs.
     empty = [at for at, content in enumerate(contents) if content == "empty" and at not in roles]
+    if grid.kind == "distances":  # A triangle's last column may well be blank.
+        empty = []
     if empty[:1] == [0] and not grid.text(0).has_nulls():
         del empty[0]
     roles.update(dict.fromkeys(empty, "ignored"))
-    if named := [grid.names[at] for at in empty if grid.header[at]]:
-        notes.append(f"Left out {counted(len(named), 'column')} with no values: {listed(named)} (read.sample_columns).")
+    if lost := [grid.names[at] for at in empty if _may_be_a_lost_sample(grid, at)]:
+        notes.append(f"Left out {counted(len(lost), 'column')} with no values: {listed(lost)} (read.sample_columns).")
+    if grid.roles:
+        # An option's choice of IDs or lengths makes the format's own a mere annotation.
+        taken = {"id", "length"} & set(chosen.values())
+        return [roles.get(at, "annotation" if role in taken else role) for at, role in enumerate(grid.roles)]
 
     free = [position for position in range(len(contents)) if position not in roles]
     if "id" not in roles.values() and (found := _id_column(grid, contents, free, chosen, notes)) is not None:
@@ -69,7 +77,10 @@ def assign_roles(
         name = grid.names[position]
         if position in roles:
             continue
-        if contents[position] == "text" or (position == 0 and grid.has_row_names):
+        is_text = contents[position] == "text" and not (
+            roles.get(position - 1) == "sample" and holds_spoilt_numbers(grid.text(position))
+        )
+        if is_text or (position == 0 and grid.has_row_names):
             roles[position] = "annotation"
         elif wants_length and name in LENGTH:
             roles[position], wants_length = "length", False
@@ -79,6 +90,13 @@ def assign_roles(
         else:
             roles[position] = "sample"
     return [roles[position] for position in range(len(contents))]
+
+
+def _may_be_a_lost_sample(grid: Grid, position: int) -> bool:
+    """As opposed to a spacer or a margin, which has neither a name nor marks for missing values."""
+    is_marked = grid.columns[position].dtype == pl.Float64 or grid.text(position).is_not_null().any()
+    is_inside_unnamed_table = not any(grid.header) and 0 < position < len(grid.header) - 1
+    return bool(grid.header[position]) or is_marked or is_inside_unnamed_table
 
 
 def _id_column(

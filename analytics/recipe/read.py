@@ -5,6 +5,7 @@ from analytics.recipe.base import Options, option
 Kind = Literal["counts", "abundance", "intensities", "logged", "single_cell", "measurements", "distances"]
 Orientation = Literal["genes_in_rows", "genes_in_columns"]
 Missing = Literal["impute", "zero", "drop"]
+Strand = Literal["unstranded", "forward", "reverse"]
 
 KINDS: dict[str, str] = {
     "counts": "Read counts",
@@ -45,13 +46,33 @@ class Read(Options):
     layer: str | None = option(
         None, "Layer", "Which matrix of an h5ad file is read.", empty=FROM_THE_FILE, names_of="layer"
     )
-    id_column: str | None = option(None, "ID column", "The column that names the rows.", empty=FROM_THE_FILE)
-    length_column: str | None = option(
-        None, "Length column", "The column of gene lengths in bases, for FPKM and TPM.", empty=FROM_THE_FILE
+    strand: Strand | None = option(
+        None,
+        "Strand",
+        "Which of STAR's three columns of counts is read.",
+        labels={"unstranded": "Unstranded", "forward": "Forward (first read)", "reverse": "Reverse (second read)"},
+        empty=FROM_THE_FILE,
+        advanced=True,
     )
-    sample_columns: list[str] = option([], "Sample columns", "Columns to read as values, whatever their names suggest.")
-    annotation_columns: list[str] = option([], "Annotation columns", "Columns to carry along as text, never analysed.")
-    ignore_columns: list[str] = option([], "Columns to leave out", "Names in the file, such as an outlier sample.")
+    id_column: str | None = option(
+        None, "ID column", "The column that names the rows.", empty=FROM_THE_FILE, advanced=True
+    )
+    length_column: str | None = option(
+        None,
+        "Length column",
+        "The column of gene lengths in bases, for FPKM and TPM.",
+        empty=FROM_THE_FILE,
+        advanced=True,
+    )
+    sample_columns: list[str] = option(
+        [], "Sample columns", "Columns to read as values, whatever their names suggest.", advanced=True
+    )
+    annotation_columns: list[str] = option(
+        [], "Annotation columns", "Columns to carry along as text, never analysed.", advanced=True
+    )
+    ignore_columns: list[str] = option(
+        [], "Columns to leave out", "Names in the file, such as an outlier sample.", advanced=True
+    )
     ignore_rows: list[str] = option([], "Rows to leave out", "Names in the file, one per line.", advanced=True)
     decimal: Literal[".", ","] | None = option(
         None,
@@ -74,6 +95,7 @@ class Read(Options):
         "Adds up the rows that share this annotation, such as the transcripts of a gene.",
         empty="Not summed",
         names_of="gene_column",
+        advanced=True,
     )
     missing: Missing | None = option(
         None,

@@ -24,6 +24,8 @@ def read_carefully(text: Text, layout: Layout) -> tuple[pl.DataFrame, Indices]:
     footnote: Record | None = None
     for record in records(text, layout.separator, from_line=layout.first_line):
         cells = record.cells
+        if layout.is_triangle:
+            cells = cells + [""] * (layout.width - len(cells))
         if len(cells) < layout.width or any(map(str.strip, cells[layout.width :])):
             if not record.is_comment:
                 if len(cells) > 1 or not REMARK.search(cells[0]) or not text.ends_with_newline:

@@ -1,6 +1,6 @@
 """A delimited text file as a Grid."""
 
-import re
+from collections.abc import Collection
 from itertools import islice
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from analytics.limits import limits
 from analytics.phrases import counted, listed
 from analytics.read.delimited.careful import read_carefully
-from analytics.read.delimited.layout import Layout, find_layout
+from analytics.read.delimited.layout import Layout, find_layout, layout_of_distances
 from analytics.read.delimited.quick import read_quickly
 from analytics.read.delimited.records import records
-from analytics.read.delimited.text import Text, decoded, in_place
+from analytics.read.delimited.text import Text, decoded
 from analytics.read.files import first_bytes, size_and_lines
 from analytics.read.grid import Grid, column_names
 from analytics.read.inputs import InputFile
@@ -24,18 +24,31 @@ HELD_UNMEASURED_BYTES = 100_000_000
 LAYOUT_BYTES = 16_000_000
 # A spreadsheet may save all its rows, however few are in use.
 MOST_BLANK_LINES = 1 << 20
-ATLAS_BASELINE = re.compile(r"# Expression Atlas.*\n.*\b(?:TPM|FPKM)\b")
 
 
 def delimited_grid(file: InputFile, options: Read, notes: list[str]) -> Grid:
-    text = in_place(file.path) or decoded(_contents(file, options))
+    return text_grid(text_of(file, options), options, notes)
+
+
+def text_of(file: InputFile, options: Read) -> Text:
+    return decoded(_contents(file, options))
+
+
+def text_grid(text: Text, options: Read, notes: list[str]) -> Grid:
     check_shape(text.lines - MOST_BLANK_LINES, 0)
-    layout = find_layout(text, options.id_column)
+    layout = layout_of_distances(text) if options.kind == "distances" else find_layout(text, options.id_column)
+    return laid_out_grid(text, layout, options, notes)
+
+
+def laid_out_grid(
+    text: Text, layout: Layout, options: Read, notes: list[str], *, as_text: Collection[int] = ()
+) -> Grid:
+    """`as_text` are the columns that the format declares to be text."""
     rows = _count_rows(text, layout)
     check_shape(rows, layout.width - 1)
 
     is_regular = rows == text.lines - layout.first_line + 1
-    cells = read_quickly(text, layout, _text_columns(layout, options)) if is_regular else None
+    cells = read_quickly(text, layout, {*as_text, *_text_columns(layout, options)}) if is_regular else None
     if cells is None:
         cells, row_numbers = read_carefully(text, layout)
         check_shape(cells.height, layout.width - 1)
@@ -44,23 +57,17 @@ def delimited_grid(file: InputFile, options: Read, notes: list[str]) -> Grid:
 
     preamble = [" ".join(filter(None, record.cells)) for record in layout.preamble]
     notes.extend(_layout_notes(layout, preamble))
-    from_atlas = bool(ATLAS_BASELINE.search("\n".join(preamble)))
-    if from_atlas:
-        notes.append(
-            "An Expression Atlas table holds abundances, and is blank where they are below its cutoff "
-            "(read.kind, read.missing)."
-        )
     return Grid(
         layout.header.names,
         cells,
         row_numbers,
         has_row_names=layout.header.is_in_file and not layout.header.names[0] and any(layout.first_rows[0].cells[:1]),
-        kind="abundance" if from_atlas else None,
-        missing="zero" if from_atlas else None,
+        preamble=preamble,
     )
 
 
 def _contents(file: InputFile, options: Read) -> bytes:
+    check_unpacked_size(file.path.stat().st_size)
     data = first_bytes(file, min(HELD_UNMEASURED_BYTES, limits().unpacked_bytes) + 1)
     check_unpacked_size(len(data))
     if len(data) <= HELD_UNMEASURED_BYTES:

@@ -70,7 +70,6 @@ def _parsed(text: Text, layout: Layout, numbers: set[int], marker: str | None) -
     try:
         return pl.read_csv(
             text.source,
-            glob=False,
             has_header=False,
             separator=layout.separator,
             skip_lines=layout.first_line - 1,
@@ -80,5 +79,6 @@ def _parsed(text: Text, layout: Layout, numbers: set[int], marker: str | None) -
             # By column, because NA is a name like any other among the IDs.
             null_values={str(position): marker for position in numbers} if marker else None,
         )
-    except (pl.exceptions.PolarsError, OSError):
+    # polars panics at a lone quote where a number should be.
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         return None

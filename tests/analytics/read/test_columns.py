@@ -126,3 +126,27 @@ def test_with_genes_in_columns_the_rules_turn_too(read):
 
 def test_gene_ids_in_the_header_suggest_the_other_orientation(read):
     assert any("read.orientation" in note for note in read(",ENSG00000141956,ENSG00000141959\ns1,1,2\n").notes)
+
+
+@pytest.mark.parametrize("title", ["^a$", "^.*$", "*"])
+@pytest.mark.parametrize("orientation", ["genes_in_rows", "genes_in_columns"])
+def test_a_heading_that_looks_like_a_pattern_is_only_a_name(read, title, orientation):
+    table = read(f"{title},{title},s\ng1,x,1\ng1,y,2\ng2,z,3\n", orientation=orientation).table
+    assert table.values.size == 3
+    assert sorted([table.genes.width, table.samples.width]) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "text", ["id,a,,b\ng1,1,NA,2\ng2,3,NA,4\n", "id,a,x,b\ng1,1,,2\ng2,3,,4\n", "g1,1,,2\ng2,3,,4\n"]
+)
+def test_a_sample_with_no_values_is_left_out_with_a_note(read, text):
+    assert any("1 column with no values" in note for note in read(text).notes)
+
+
+def test_only_the_first_columns_of_a_wide_table_are_previewed(read):
+    columns = read("id" + "".join(f",s{at}" for at in range(300)) + "\ng" + ",1" * 300).columns
+    assert [len(column.first_cells) for column in columns] == [1] * 200 + [0] * 101
+
+
+def test_genes_that_are_dropped_for_missing_values_are_listed(read):
+    assert list(read("id,a,b\ng1,1,NA\ng2,3,4\n", missing="drop").dropped) == ["g1"]

@@ -1,0 +1,1 @@
+"""The output of counting tools, with one file for each sample."""

@@ -1,0 +1,55 @@
+"""The columns that each counting tool writes."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    # The columns by which its header is known. The first holds the IDs.
+    signature: tuple[str, ...]
+    # Empty where the columns of counts are named after the samples.
+    counts: tuple[str, ...]
+    length: str | None = None
+    annotation: tuple[str, ...] = ()
+
+
+STRANDS = ("unstranded", "stranded_first", "stranded_second")
+
+SALMON = Tool("salmon", ("Name", "EffectiveLength", "NumReads"), ("NumReads",), "EffectiveLength")
+KALLISTO = Tool("kallisto", ("target_id", "eff_length", "est_counts"), ("est_counts",), "eff_length")
+RSEM_TRANSCRIPTS = Tool(
+    "RSEM (transcripts)",
+    ("transcript_id", "effective_length", "expected_count"),
+    ("expected_count",),
+    "effective_length",
+    ("gene_id",),
+)
+RSEM_GENES = Tool(
+    "RSEM",
+    ("gene_id", "effective_length", "expected_count"),
+    ("expected_count",),
+    "effective_length",
+    ("transcript_id(s)",),
+)
+FEATURECOUNTS = Tool("featureCounts", ("Geneid", "Chr", "Start", "End", "Strand", "Length"), (), "Length")
+# STAR writes no header. This is the one that the Genomic Data Commons adds.
+STAR = Tool("STAR", ("gene_id", *STRANDS), STRANDS, annotation=("gene_name", "gene_type"))
+TOOLS = (SALMON, KALLISTO, RSEM_TRANSCRIPTS, RSEM_GENES, FEATURECOUNTS, STAR)
+
+
+def tool_of_header(names: Collection[str]) -> Tool | None:
+    return next((tool for tool in TOOLS if all(name in names for name in tool.signature)), None)
+
+
+def is_first_row_of_star(cells: list[str]) -> bool:
+    """Unmapped reads have no strand, so the three counts agree, as those of three samples would not."""
+    return len(cells) == 4 and cells[0] == "N_unmapped" and len(set(cells[1:])) == 1
+
+
+def tool_of_text(opening: bytes) -> Tool | None:
+    line = next((line for line in opening.splitlines() if not line.startswith(b"#")), b"")
+    cells = [cell.decode(errors="replace") for cell in re.findall(rb'[^\s,;"]+', line)]
+    return STAR if is_first_row_of_star(cells) else tool_of_header(cells)

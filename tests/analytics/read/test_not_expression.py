@@ -1,0 +1,65 @@
+import pytest
+
+from tests.analytics.read.examples import DISTANCES, MEASUREMENTS
+
+
+def test_measurements_have_objects_in_rows_and_no_rules_about_names(read):
+    table = read(MEASUREMENTS, kind="measurements").table
+    assert (table.gene_ids.to_list(), table.values[0].tolist()) == (["length", "total"], [5.1, 4.9, 6.3])
+    assert table.samples.rows() == [("1", "setosa"), ("2", "setosa"), ("3", "virginica")]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [("Id,age,x\n7,30,1\n9,40,2\n", ["7", "9"]), ("age,x,city\n30,1,Natal\n40,2,Lima\n", ["Natal", "Lima"])],
+)
+def test_measurements_may_have_ids(read, text, ids):
+    table = read(text, kind="measurements").table
+    assert (table.sample_ids.to_list(), table.gene_ids.to_list()) == (ids, ["age", "x"])
+
+
+FORMS = {
+    "square": DISTANCES,
+    "lower": ",a,b,c\na,0,,\nb,1,0,\nc,2,3,0\n",
+    "lower, with short rows": ",a,b,c\na\nb,1\nc,2,3\n",
+    "lower, as R prints it": ",a,b\nb,1,\nc,2,3\n",
+    "upper": "id,a,b,c\na,,1,2\nb,,,3\nc,,,\n",
+    "upper, over zeros": ",a,b,c\na,0,1,2\nb,0,0,3\nc,0,0,0\n",
+    "short header": "a b c\na 0 1 2\nb 1 0 3\nc 2 3 0\n",
+    "no row names": "a,b,c\n0,1,2\n1,0,3\n2,3,0\n",
+    "rows in another order": ",a,b,c\nc,2,3,0\na,0,1,2\nb,1,0,3\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_distances_become_a_full_square(read, form):
+    table = read(FORMS[form], kind="distances").table
+    assert table.values.tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
+    assert table.gene_ids.to_list() == table.sample_ids.to_list() == ["a", "b", "c"]
+
+
+def test_distances_are_guessed_but_correlations_are_not(read):
+    reading = read(DISTANCES)
+    assert (reading.table.kind, reading.options.kind) == ("distances", "distances")
+    assert any("taken to be distances" in note for note in reading.notes)
+    assert read(",a,b\na,1,0.5\nb,0.5,1\n").table.kind != "distances"
+
+
+@pytest.mark.parametrize("option", ["ignore_rows", "ignore_columns"])
+def test_an_object_is_left_out_on_both_sides(read, option):
+    assert read(DISTANCES, **{option: ["b"]}).table.values.tolist() == [[0, 2], [2, 0]]
+
+
+MALFORMED = [
+    (DISTANCES.replace("a,0,1", "a,0,5"), 'from "a" to "b" differs from the distance back'),
+    (DISTANCES.replace("3", "-3"), "is negative"),
+    (DISTANCES.replace("0", "1"), "is not zero"),
+    (DISTANCES.replace("3", "NA"), 'from "b" to "c" is missing'),
+    (",a,b,c\nx,0,1,2\ny,1,0,3\n", "is not square"),
+    (",a,b\na,0,1\na,1,0\n", "the same name"),
+]
+
+
+@pytest.mark.parametrize(("contents", "message"), MALFORMED, ids=[message for _, message in MALFORMED])
+def test_what_is_no_matrix_of_distances_gets_its_message(refusal, contents, message):
+    assert message in refusal(contents, kind="distances")

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from tests.analytics.read.examples import PLAIN, featurecounts, htseq, kallisto, rsem, salmon, star, two_columns
+
+
+@pytest.mark.parametrize("write", [salmon, kallisto, rsem, featurecounts, htseq, star, two_columns])
+def test_files_are_joined_into_counts_and_named_up_to_the_first_dot(read, write):
+    table = read([("a.out.txt", write(10, 30)), ("b.out.txt", write(20, 40))]).table
+    assert (table.values.tolist(), table.kind) == ([[10, 20], [30, 40]], "counts")
+    assert (table.gene_ids.to_list(), table.sample_ids.to_list()) == (["Actb", "Myc"], ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (["run/x/quant.sf", "run/y/quant.sf"], ["x", "y"]),
+        (["x/salmon/quant.sf", "y\\salmon\\quant.sf"], ["x", "y"]),
+        (["wt.1.sf.gz", "wt.2.sf.gz"], ["wt.1", "wt.2"]),
+        (["quant.sf", "quant.sf"], ["quant_1", "quant_2"]),
+    ],
+)
+def test_repeated_file_names_give_way_to_what_differs(read, files, names):
+    reading = read([(name, salmon(1, 2)) for name in files])
+    assert reading.table.sample_ids.to_list() == names
+    assert len(reading.sha256) == 2
+    assert any("zip" in note for note in reading.notes) == (files[0] == files[1])
+
+
+def test_effective_lengths_are_averaged(read):
+    assert read([("a", salmon(1, 2, 100)), ("b", salmon(1, 2, 200))]).table.lengths.tolist() == [150, 50]
+
+
+def test_a_sample_can_be_left_out(read):
+    reading = read([("quant.sf", salmon(1, 2)), ("quant.sf", salmon(3, 4))], ignore_columns=["quant_1"])
+    assert reading.table.values.tolist() == [[3], [4]]
+    assert [column.role for column in reading.columns] == ["id", "length", "ignored", "sample"]
+
+
+def test_rows_are_matched_by_id_and_absent_ones_are_missing(read):
+    reading = read([("a", "g1\t1\ng2\t2\ng3\t3\n"), ("b", "id\tn_reads\ng4\t7\ng3\t6\ng1\t4\n")])
+    np.testing.assert_array_equal(reading.table.values, [[1, 4], [2, np.nan], [3, 6], [np.nan, 7]])
+    assert any("absent" in note for note in reading.notes)
+
+
+def test_one_strand_is_read_for_all_samples(read):
+    files = [("a", star(10, 30)), ("b", star(20, 40, forward=60))]
+    reading = read(files)
+    assert reading.table.values[0].tolist() == [11, 81]
+    assert any("differ in strandedness" in note for note in reading.notes)
+    assert read(files, strand="forward").table.values[0].tolist() == [0, 60]
+
+
+MALFORMED = [
+    ([("a", salmon(1, 2)), ("b", kallisto(1, 2))], 'is from salmon, but that of "b" is from kallisto'),
+    ([("a", htseq(1, 2)), ("b", "x\t1\ny\t2\n")], "shares few IDs"),
+    ([("a", htseq(1, 2)), ("b.tsv", PLAIN)], '"b.tsv": The file has several columns of values'),
+    ([("x/q.sf", salmon(1, 2)), ("y/q.sf", salmon(1, "?"))], '"q.sf" in the folder "y": Row 3 (Myc)'),
+]
+
+
+@pytest.mark.parametrize(("files", "message"), MALFORMED, ids=[message for _, message in MALFORMED])
+def test_files_that_do_not_belong_together_get_their_message(refusal, files, message):
+    assert message in refusal(files)
+
+
+def test_too_many_files_are_refused_after_the_first(refusal, monkeypatch):
+    monkeypatch.setenv("CORAZON_MAX_VALUES", "5")
+    assert "CORAZON_MAX_VALUES" in refusal([("a", salmon(1, 2)), ("b", ""), ("c", "")])
