@@ -11,26 +11,26 @@ import polars as pl
 from analytics.errors import InputError
 from analytics.limits import limits
 from analytics.phrases import counted, quoted
+from analytics.read.annotation.containers import worksheet_text
 from analytics.read.delimited.layout import HEAD_ROWS, SEPARATORS
 from analytics.read.delimited.records import SPACES, Record, records
 from analytics.read.delimited.text import Text, decoded
-from analytics.read.files import as_utf8, first_bytes, size_and_lines
+from analytics.read.files import as_utf8, first_bytes, opening, size_and_lines
 from analytics.read.formats import grid_of
 from analytics.read.grid import tidied
 from analytics.read.inputs import Input, InputFile
 from analytics.read.size import WAY_OUT, check_shape
+from analytics.read.sniff import container_of
 from analytics.recipe.read import Read
 
-OPENING_BYTES = 65_536
-PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"ARROW1")
 # A cell of text takes about this many times the memory of a number.
 COST_OF_TEXT = 10
 
 
-def text_columns(source: Input) -> list[pl.Series]:
+def text_columns(source: Input, notes: list[str]) -> list[pl.Series]:
     """The columns that hold anything: trimmed, and null where a cell is empty."""
-    if isinstance(source, InputFile) and not first_bytes(source, OPENING_BYTES).startswith(PACKED):
-        columns = _delimited(whole_text(source))
+    if isinstance(source, InputFile) and (container := container_of(source)) != "arrow":
+        columns = _delimited(worksheet_text(source, notes) if container == "workbook" else whole_text(source))
     else:
         grid = grid_of(source, Read(), [])
         columns = [pl.concat([pl.Series([title]), grid.text(at).alias("")]) for at, title in enumerate(grid.header)]
@@ -43,12 +43,12 @@ def text_columns(source: Input) -> list[pl.Series]:
 
 
 def opening_text(file: InputFile) -> str:
-    return as_utf8(first_bytes(file, OPENING_BYTES)).decode(errors="replace")
+    return as_utf8(opening(file)).decode(errors="replace")
 
 
 def whole_text(file: InputFile) -> Text:
-    opening = opening_text(file)
-    if "\0" in opening or opening.startswith("%PDF-"):
+    start = opening_text(file)
+    if "\0" in start or start.startswith("%PDF-"):
         raise InputError("It is neither text nor a workbook. Save it as tab- or comma-separated text, or as xlsx.")
     size, _ = size_and_lines(file)
     return decoded(first_bytes(file, size))

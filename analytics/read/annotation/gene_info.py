@@ -9,6 +9,7 @@ from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
 from analytics.read.annotation.adding import extended, refusals_about, with_columns
 from analytics.read.annotation.columns import text_columns
+from analytics.read.annotation.containers import unpacked
 from analytics.read.annotation.gene_ids import spellings_in
 from analytics.read.annotation.gtf import genes_and_transcripts, is_gtf
 from analytics.read.annotation.lengths import lengths_in, look_like_lengths
@@ -27,11 +28,11 @@ def with_gene_info(reading: Reading, info: Input) -> Reading:
     """Add annotation to the genes, and lengths unless the table has its own. Unmatched genes get nulls."""
     table = reading.table
     notes: list[str] = []
-    with refusals_about("Gene information", info):
-        if isinstance(info, InputFile) and is_gtf(info):
-            sheet, spellings = _from_gtf(info, table.gene_ids)
+    with refusals_about("Gene information", info), unpacked(info) as source:
+        if isinstance(source, InputFile) and is_gtf(source):
+            sheet, spellings = _from_gtf(source, table.gene_ids)
         else:
-            sheet, spellings = _from_table(text_columns(info), table.gene_ids, notes)
+            sheet, spellings = _from_table(text_columns(source, notes), table.gene_ids, notes)
         notes.extend(_notes_on_the_join(sheet, spellings, table.gene_ids))
         # The coding part is a gene's length only for want of another.
         offered = sorted((cells for cells in sheet.others if cells.name in LENGTH), key=_is_coding_length)

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from itertools import takewhile
+from itertools import islice, takewhile
 
 FILE_NAME = re.compile(r"(?i)(?:.*[/\\])?([^/\\]+)\.(?:bam|sam|cram|fastq|fq|cel|rcc|txt|tsv|tab|counts?)(?:\.gz)?")
 # R puts an X before a name that starts with a digit.
@@ -29,16 +29,24 @@ def paired(samples: list[str], names: list[str]) -> Pairs:
     """For each sample that has one, its name in the sheet and how alike the two are. Neither list has repeats."""
     known = set(names)
     pairs: Pairs = {sample: (sample, Likeness.EXACT) for sample in samples if sample in known}
-    for likeness, find in ((Likeness.SPELLING, _respellings), (Likeness.PREFIX, _prefixes)):
-        if len(pairs) == len(samples):
-            break
-        taken = {name for name, _ in pairs.values()}
-        free = [sample for sample in samples if sample not in pairs], [name for name in names if name not in taken]
-        for sample, name in _one_to_one(find(*free)):
-            # Where other names agree in full, ctrl_A and ctrl_AB are more likely two samples than one.
-            if not (taken and likeness == Likeness.PREFIX and _is_cut_in_a_word(sample, name)):
-                pairs[sample] = (name, likeness)
-    return pairs
+    if len(pairs) == len(samples):
+        return pairs
+    respelled = list(_respellings(*_unpaired(samples, names, pairs)))
+    pairs |= {sample: (name, Likeness.SPELLING) for sample, name in _one_to_one(respelled)}
+
+    free_samples, free_names = _unpaired(samples, names, pairs)
+    begun = [*_extensions(free_samples, names), *((sample, name) for name, sample in _extensions(free_names, samples))]
+    # Names that were ambiguous in full stay in the running, so that nothing less alike wins over them.
+    free = set(free_names)
+    found = _one_to_one((sample, name) for sample, name in respelled + begun if sample not in pairs and name in free)
+    # Where other names agree in full, ctrl_A and ctrl_AB are more likely two samples than one.
+    sound = [(sample, name) for sample, name in found if not (pairs and _is_cut_in_a_word(sample, name))]
+    return pairs | {sample: (name, Likeness.PREFIX) for sample, name in sound}
+
+
+def _unpaired(samples: list[str], names: list[str], pairs: Pairs) -> tuple[list[str], list[str]]:
+    taken = {name for name, _ in pairs.values()}
+    return [sample for sample in samples if sample not in pairs], [name for name in names if name not in taken]
 
 
 def _bare(name: str) -> str:
@@ -64,24 +72,20 @@ def _respellings(samples: list[str], names: list[str]) -> Iterator[tuple[str, st
     return ((sample, name) for sample in samples for name in spellings.get(_key(sample), []))
 
 
-def _prefixes(samples: list[str], names: list[str]) -> Iterator[tuple[str, str]]:
-    # Names that were ambiguous in full stay in the running, so that nothing less alike wins over them.
-    yield from _respellings(samples, names)
-    yield from _extensions(samples, names)
-    yield from ((sample, name) for name, sample in _extensions(names, samples))
-
-
 def _extensions(starts: list[str], wholes: list[str]) -> Iterator[tuple[str, str]]:
+    """Each name that starts exactly one of `wholes`, with that one. A title such as "Mouse" starts many."""
     by_key = _by_key(wholes)
     keys = sorted(by_key)
-    for start_key, alike in _by_key(starts).items():
-        following = (keys[at] for at in range(bisect_right(keys, start_key), len(keys)))
-        for key in takewhile(_starting_with(start_key), following):
-            yield from ((start, whole) for start in alike for whole in by_key[key] if not _cuts_a_number(start, whole))
+    for start in starts:
+        longer = (whole for key in _longer_keys(_key(start), keys) for whole in by_key[key])
+        found = list(islice((whole for whole in longer if not _cuts_a_number(start, whole)), 2))
+        if len(found) == 1:
+            yield start, found[0]
 
 
-def _starting_with(start: str) -> Callable[[str], bool]:
-    return lambda key: key.startswith(start)
+def _longer_keys(start: str, keys: list[str]) -> Iterator[str]:
+    following = (keys[at] for at in range(bisect_right(keys, start), len(keys)))
+    return takewhile(lambda key: bool(start) and key.startswith(start), following)
 
 
 def _around_the_cut(start: str, whole: str) -> str:

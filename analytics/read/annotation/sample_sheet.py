@@ -9,6 +9,7 @@ from analytics.phrases import counted, listed, quoted
 from analytics.read.annotation.adding import extended, refusals_about, with_columns
 from analytics.read.annotation.cls import classes_from_cls, is_cls
 from analytics.read.annotation.columns import text_columns
+from analytics.read.annotation.containers import unpacked
 from analytics.read.annotation.sample_key import Key, find_key
 from analytics.read.annotation.sample_names import Likeness
 from analytics.read.annotation.sheet import Sheet, titled
@@ -23,11 +24,11 @@ MANNERS = {Likeness.SPELLING: "ignoring case and punctuation", Likeness.PREFIX: 
 def with_sample_sheet(reading: Reading, sheet: Input) -> Reading:
     """Add the sheet's columns to the samples' annotation. A sample without a row gets nulls, and a note."""
     notes: list[str] = []
-    with refusals_about("Sample sheet", sheet):
-        if isinstance(sheet, InputFile) and is_cls(sheet):
-            added = [classes_from_cls(sheet, reading, notes)]
+    with refusals_about("Sample sheet", sheet), unpacked(sheet) as source:
+        if isinstance(source, InputFile) and is_cls(source):
+            added = [classes_from_cls(source, reading, notes)]
         else:
-            added = _joined_by_name(text_columns(sheet), reading, notes)
+            added = _joined_by_name(text_columns(source, notes), reading, notes)
     samples = with_columns(reading.table.samples, added, ORIGIN, notes)
     return extended(reading, replace(reading.table, samples=samples), sheet, notes)
 
