@@ -11,7 +11,12 @@ from analytics.errors import InputError
 from analytics.phrases import listed, quoted
 from analytics.table import Indices
 
-REPLICATE_MARK = re.compile(r"(?:[_\-. ](?:rep(?:licate)?[_\-. ]?|r)?|rep)?\d{1,2}$|[_\-. ][a-z]$", re.IGNORECASE)
+# Never the end of a longer number: SRR1039599 and SRR1039600 are not two groups.
+REPLICATE_MARK = re.compile(r"(?i)(?:[_\-. ](?:rep(?:licate)?[_\-. ]?|r)?|rep)?(?<!\d)\d{1,2}$|[_\-. ][a-z]$")
+# Illumina's sample number, lane and read, which say nothing of the biology.
+SEQUENCER_MARKS = re.compile(r"(?:_S\d+)?_L00\d(?:_R[12])?(?:_001)?(?![^\W_])")
+# The share of samples that a suggestion may leave in groups of their own.
+MOST_ALONE = 0.25
 WORD = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])|[a-z]{2,}")
 
 
@@ -50,18 +55,23 @@ def classes_of(column: pl.Series) -> tuple[list[str], Indices]:
 
 def smallest_groups(samples: pl.DataFrame) -> dict[str, int]:
     """The size of the smallest group, for each column that puts all samples in groups of two or more."""
-    sizes = {column.name: Counter(column.to_list()).values() for column in samples.get_columns()[1:]}
+    complete = (column for column in samples.get_columns()[1:] if not column.has_nulls())
+    sizes = {column.name: Counter(column.to_list()).values() for column in complete}
     return {name: min(counts) for name, counts in sizes.items() if len(counts) > 1 and min(counts) > 1}
 
 
 def suggested_groups(names: Sequence[str]) -> list[str] | None:
     """Groups as the samples' names suggest them: liver_1 and liver_2, or R1L2Liver and R2L3Liver."""
+    names = [SEQUENCER_MARKS.sub("", name) for name in names]
     for groups in (
         [REPLICATE_MARK.sub("", name) for name in names],
         _shared_parts(names, re.compile(r"[^_ .:]+").findall),
         _shared_parts(names, WORD.findall),
     ):
-        if all(groups) and 2 <= len(set(groups)) <= len(names) / 2:
+        spellings = {group.casefold(): group for group in reversed(groups)}
+        groups = [spellings[group.casefold()] for group in groups]
+        alone = sum(size == 1 for size in Counter(groups).values())
+        if all(groups) and 2 <= len(spellings) <= len(names) / 2 and alone <= len(names) * MOST_ALONE:
             return groups
     return None
 

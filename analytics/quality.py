@@ -17,6 +17,13 @@ MOST_TO_COMPARE = 3000
 SHALLOW_SHARE = 0.1
 # An outlier is this many times as far from its nearest sample as is usual, and this many deviations beyond it.
 OUTLIER_RATIO, OUTLIER_DEVIATIONS, SMALLEST_OUTLYING_GAP = 3, 6, 0.05
+# With many samples the deviation is reliable, and a smaller ratio will do.
+MANY_SAMPLES, RATIO_AMONG_MANY = 20, 2
+# Log ratios correlate too weakly for any gap to reach such a ratio, so keeping this share of a clear correlation is
+# also too little.
+UNRELATED_SHARE, CLEAR_CORRELATION, FEWEST_GENES_FOR_UNRELATED = 0.25, 0.3, 200
+# A sample is incomplete when it has under this share of the usual number of values.
+INCOMPLETE_SHARE = 0.5
 MOST_OUTLIERS_TOLD = 5
 
 
@@ -49,9 +56,12 @@ def check_samples(
     correlations, outliers = None, np.zeros(len(raw.samples), dtype=bool)
     if not cells and raw.kind != "measurements" and 1 < len(raw.samples) <= MOST_TO_COMPARE and len(after) > 2:
         correlations = _correlations(after)
-        outliers = _unlike_the_rest(raw, correlations, journal)
+        outliers = _unlike_the_rest(raw, correlations, len(after), journal)
+        # Filled with the genes' means, such a sample correlates well with every other.
+        present = np.count_nonzero(~np.isnan(after), axis=0)
+        outliers |= _short_of(raw, present, INCOMPLETE_SHARE, "half the usual number of values", journal)
     if raw.kind == "counts" and not cells:
-        outliers |= _shallow(raw, normalized.library_sizes, journal)
+        outliers |= _short_of(raw, normalized.library_sizes, SHALLOW_SHARE, "a tenth of the usual reads", journal)
     return Quality(genes, after, correlations, outliers)
 
 
@@ -70,13 +80,16 @@ def _correlations(values: Matrix) -> Matrix:
     return np.clip(products / norms / norms[:, None], -1, 1)
 
 
-def _unlike_the_rest(table: Table, correlations: Matrix, journal: Journal) -> Mask:
+def _unlike_the_rest(table: Table, correlations: Matrix, genes: int, journal: Journal) -> Mask:
     """By the nearest sample, not by the average of all: groups that differ by design are no outliers."""
     nearest = (correlations - 3 * np.eye(len(correlations))).max(axis=1)
     gaps = 1 - nearest
     usual = np.median(gaps)
     deviation = 1.4826 * np.median(np.abs(gaps - usual))
-    outliers = gaps > max(OUTLIER_RATIO * usual, usual + OUTLIER_DEVIATIONS * deviation, SMALLEST_OUTLYING_GAP)
+    ratio = RATIO_AMONG_MANY if len(gaps) >= MANY_SAMPLES else OUTLIER_RATIO
+    outliers = gaps > max(ratio * usual, usual + OUTLIER_DEVIATIONS * deviation, SMALLEST_OUTLYING_GAP)
+    if 1 - usual > CLEAR_CORRELATION and genes >= FEWEST_GENES_FOR_UNRELATED:
+        outliers |= nearest < UNRELATED_SHARE * (1 - usual)
     outliers &= len(gaps) >= FEWEST_TO_COMPARE
     if outliers.any():
         worst = np.argsort(-gaps)[: min(outliers.sum(), MOST_OUTLIERS_TOLD)].tolist()
@@ -89,11 +102,11 @@ def _unlike_the_rest(table: Table, correlations: Matrix, journal: Journal) -> Ma
     return outliers
 
 
-def _shallow(table: Table, sizes: np.ndarray, journal: Journal) -> Mask:
-    shallow = sizes < SHALLOW_SHARE * np.median(sizes)
-    if shallow.any():
+def _short_of(table: Table, amounts: np.ndarray, share: float, in_words: str, journal: Journal) -> Mask:
+    short = amounts < share * np.median(amounts)
+    if short.any():
         journal.note(
-            f"Possible outliers, with under a tenth of the usual number of reads: "
-            f"{listed(table.sample_ids.filter(shallow).to_list())}. Nothing was dropped (read.ignore_columns)."
+            f"Possible outliers, with under {in_words}: {listed(table.sample_ids.filter(short).to_list())}. "
+            "Nothing was dropped (read.ignore_columns)."
         )
-    return shallow
+    return short

@@ -51,3 +51,15 @@ def notes(result):
 def partition(labels):
     """The labels renumbered by first appearance, so that equal partitions compare equal."""
     return pd.factorize(np.ravel(labels))[0].tolist()
+
+
+def run_with_sheet(values, sheet, **recipe):
+    """Logged values, unless the recipe says otherwise, and a sample sheet given as its columns."""
+    table = frame(values)
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        recipe = {"read": {"kind": "logged"}} | recipe
+        return analytics.analyse(table, recipe, samples=pd.DataFrame(sheet, index=table.columns))
+
+
+def normalized_with_sheet(values, sheet, **options):
+    return run_with_sheet(values, sheet, normalize=options).tables["normalized"].to_numpy()

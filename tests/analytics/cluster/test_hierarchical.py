@@ -16,6 +16,7 @@ CASES = [
     for name in TABLES
     for linkage in LINKAGES
     for distance in (["euclidean"] if linkage in ("centroid", "median") else DISTANCES)
+    if distance != "given"
     if (name, distance) != ("tall", "spearman")
 ]
 REFERENCE = """

@@ -17,7 +17,7 @@ def distances(metric):
     return pairwise_distances(POINTS, metric=metric)
 
 
-@pytest.mark.parametrize("metric", DISTANCES)
+@pytest.mark.parametrize("metric", [metric for metric in DISTANCES if metric != "given"])
 def test_silhouettes_are_measured_in_the_clusterings_own_distance(metric):
     result = run(POINTS, cluster={"method": "hierarchical", "k": 4, "distance": metric})
     table = result.tables["clusters"]

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from analytics.figures.views import views_of
 from analytics.journal import Journal
-from analytics.pipeline import analyse_reading, read
+from analytics.pipeline import run
 from analytics.read.inputs import Inputs
 from analytics.recipe import parse_recipe
 from tests.analytics.examples import blobs, cloud, frame
@@ -14,7 +14,7 @@ from tests.analytics.examples import blobs, cloud, frame
 
 def views(table, k):
     recipe, journal = parse_recipe({"cluster": {"method": "hierarchical", "k": k}}), Journal()
-    analysis = analyse_reading(read(Inputs([table]), recipe, journal), recipe, journal)
+    analysis = run(Inputs([table]), recipe, journal)
     return json.loads(json.dumps(views_of(analysis), allow_nan=False))
 
 

@@ -25,6 +25,7 @@ def test_files_have_their_public_columns_and_every_gene_in_input_order(tmp_path)
     files = {file.stem: read(file) for file in tmp_path.glob("*.tsv")}
     assert {name: list(file) for name, file in files.items()} == {
         "normalized": [f"s{column}" for column in range(6)],
+        "unscaled": [f"s{column}" for column in range(6)],
         "factors": ["library_size", "size_factor"],
         "excluded": ["reason"],
         "clusters": ["cluster", "silhouette", "symbol"],
