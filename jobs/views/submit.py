@@ -1,5 +1,6 @@
 """The Submit page, and the two calls that its script makes."""
 
+from itertools import zip_longest
 from typing import Any
 
 from django.conf import settings
@@ -94,12 +95,13 @@ def _preview_html(preview: dict[str, Any], facts: TableFacts) -> str:
     turned = preview.get("orientation") == "genes_in_columns"
     genes, samples = (noun_for(objects, facts.kind) for objects in ("genes", "samples"))
     values = (genes if turned else samples)[:-1].capitalize()
+    cells = [[(column["role"], cell) for cell in column["cells"]] for column in preview.get("columns", [])]
     context = {
         "kind": KINDS[facts.kind],
         "genes": genes,
         "samples": samples,
         "turned": turned,
-        "rows": list(zip(*(column["cells"] for column in preview.get("columns", [])), strict=False)),
+        "rows": list(zip_longest(*cells, fillvalue=("", ""))),
         "roles": {"id": "ID", "sample": values, "length": "Length", "annotation": "Annotation", "ignored": "Ignored"},
     }
     return render_to_string("submit/preview.html", preview | context)

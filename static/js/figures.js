@@ -2,8 +2,9 @@
 
 import { pca } from "./figures/pca.js";
 import { profiles } from "./figures/profiles.js";
+import { correlations, distributions, libraries } from "./figures/quality.js";
 
-const FIGURES = { pca, profiles };
+const FIGURES = { pca, profiles, libraries, distributions, correlations, sample_pca: pca };
 
 for (const element of document.querySelectorAll("[data-figure]")) {
   fetch(element.dataset.url)

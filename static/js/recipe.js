@@ -8,6 +8,7 @@ export class RecipeFields {
     this.words = document.getElementById("words");
     this.problem = document.getElementById("problem");
     this.#showChosenMethods();
+    this.offer();
   }
 
   textOf(name) {
@@ -20,6 +21,32 @@ export class RecipeFields {
     const control = this.form.elements[name];
     if (control.type === "checkbox") control.checked = Boolean(text);
     else control.value = text;
+  }
+
+  // Hands fields back to the recommendation, as if they had never been touched.
+  reset(names) {
+    const baseline = JSON.parse(this.form.elements.baseline.value);
+    for (const name of names) {
+      this.set(name, "");
+      baseline[name] = "";
+    }
+    this.form.elements.baseline.value = JSON.stringify(baseline);
+  }
+
+  // Offers the table's own names. A name that was chosen stays, so that the server can say why it no longer fits.
+  offer(names = {}) {
+    const objectColumns = names[this.textOf("objects") === "genes" ? "gene_column" : "sample_column"];
+    for (const select of this.form.querySelectorAll("[data-names-of]")) {
+      const kind = select.dataset.namesOf;
+      const found = (kind === "object_column" ? objectColumns : names[kind]) ?? [];
+      const offered = [...new Set([...found, select.value])].filter(Boolean);
+      const chosen = select.value;
+      if (String(offered) !== String([...select.options].slice(1).map((option) => option.value))) {
+        select.replaceChildren(select.options[0], ...offered.map((name) => new Option(name, name)));
+        select.value = chosen;
+      }
+      select.closest(".field").hidden = !offered.length;
+    }
   }
 
   // Resolves to the server's answer, or to nothing when it was lost or a newer check has overtaken it.

@@ -11,7 +11,15 @@ export class Upload {
     this.key = area.querySelector("[type=hidden]");
     this.label = area.querySelector(".chosen");
     this.bar = area.querySelector("progress");
+    this.remove = area.querySelector("[data-remove]");
+    this.name = this.label.textContent;
     this.onChange = onChange;
+    this.remove?.addEventListener("click", () => {
+      this.clear();
+      this.input.focus();
+      onChange({});
+    });
+    this.#say(this.name);
     // From here on the form carries the upload's key, not its bytes.
     this.input.removeAttribute("name");
     this.input.addEventListener("change", () => this.#sendChosenFiles());
@@ -21,7 +29,7 @@ export class Upload {
   }
 
   send(entries) {
-    this.clear();
+    this.#request?.abort();
     const body = new FormData();
     body.append("csrfmiddlewaretoken", this.form.elements.csrfmiddlewaretoken.value);
     for (const [name, value] of entries) body.append(name, value);
@@ -50,7 +58,7 @@ export class Upload {
     if (!files.length) return;
     // Emptied, the input fires again when a corrected file of the same name is chosen.
     this.input.value = "";
-    this.input.dispatchEvent(new Event("chosen", { bubbles: true }));
+    this.input.dispatchEvent(new Event("chosen"));
     const { uploadLimit, uploadLimitInWords } = this.form.dataset;
     if (files.reduce((sum, file) => sum + file.size, 0) <= Number(uploadLimit)) {
       return this.send(files.map((file) => [this.role, file]));
@@ -62,13 +70,17 @@ export class Upload {
   #finish(answer) {
     this.bar.hidden = true;
     this.key.value = answer?.key ?? "";
+    const renamed = Boolean(this.name) && answer?.name !== this.name;
+    this.name = answer?.name;
     if (answer?.key) this.#say(`${answer.name} (${answer.size})`);
     else this.#say(answer?.message ?? "The upload did not arrive. Check your connection, and choose the file again.", true);
-    this.onChange();
+    this.onChange({ renamed });
   }
 
   #say(text, failed = false) {
     this.label.textContent = text;
+    this.failed = failed;
     this.label.classList.toggle("failed", failed);
+    if (this.remove) this.remove.hidden = !text;
   }
 }

@@ -13,9 +13,11 @@ JOB_ROUTES = {
     "job-status": ("get", []),
     "job-file": ("get", ["normalized.tsv"]),
     "job-view": ("get", ["pca"]),
+    "job-again": ("get", []),
     "job-cancel": ("post", []),
     "job-delete": ("post", []),
 }
+CHANGING = {"job-again", "job-cancel", "job-delete"}
 
 
 def call(client, route, job):
@@ -41,7 +43,7 @@ def test_a_users_job_is_invalid_to_everyone_else(client, child, owner, other_use
 @pytest.mark.parametrize("route", JOB_ROUTES)
 def test_a_guests_id_lets_anyone_read_but_not_change(client, child, route):
     queued_job()
-    assert call(client, route, run_next(child)).status_code == {"get": 200, "post": 403}[JOB_ROUTES[route][0]]
+    assert call(client, route, run_next(child)).status_code == (403 if route in CHANGING else 200)
 
 
 def test_a_browser_lists_and_controls_its_own_guest_jobs(client):

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from analytics.recipe import parse_recipe
 from analytics.recipe.preset import TableFacts, fitted_to
 from jobs.models import Dataset, Job
-from jobs.recipe_form.draft import Draft, values_of
+from jobs.recipe_form.draft import Draft, choices_in, posted_choices
 from tests.support.jobs import upload
 
 FACTS = TableFacts()
@@ -17,9 +17,9 @@ def fields(draft, changes):
 
 
 def edited(*rounds, facts=FACTS):
-    draft = Draft.recommended(FACTS)
+    draft = Draft.of({}, None)
     for changes in rounds:
-        draft = Draft.posted(QueryDict(urlencode(fields(draft, changes))), facts)
+        draft = Draft.of(posted_choices(QueryDict(urlencode(fields(draft, changes)))), facts)
     return draft
 
 
@@ -40,7 +40,9 @@ def test_the_untouched_form_is_the_recommended_recipe():
 )
 def test_what_runs_is_what_the_form_shows(rounds):
     draft = edited(*rounds)
-    assert fitted_to(draft.recipe(), FACTS).model_dump() == draft.as_shown().model_dump()
+    assert fitted_to(draft.recipe(), FACTS).model_dump(exclude={"read"}) == draft.as_shown().model_dump(
+        exclude={"read"}
+    )
 
 
 def test_the_recommendation_follows_the_objects_and_spares_the_users_choices():
@@ -54,9 +56,28 @@ def test_without_clustering_the_job_only_normalizes():
     assert (recipe.cluster, recipe.reduce, recipe.normalize.scale_genes) == (None, [], "none")
 
 
-def test_a_recipe_survives_being_shown_as_a_form():
-    recipe = parse_recipe({"normalize": {"pseudocount": 0}, "cluster": {"method": "kmeans", "k": 1, "restarts": 3}})
-    assert Draft(values_of(recipe), {}).as_shown().model_dump() == recipe.model_dump()
+@pytest.mark.parametrize("kind", ["counts", "abundance", "intensities", "logged", "single_cell", "measurements"])
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"normalize": {"pseudocount": 0}, "cluster": {"method": "kmeans", "k": 1, "restarts": 3}},
+        {"preset": "recommended"},
+        {"preset": "recommended", "objects": "samples", "cluster": {"k": 3}},
+        {"preset": "recommended", "normalize": {"unit": "tpm"}, "select": {"min_value": 1}, "cluster": None},
+        {"preset": "recommended", "cluster": {"method": "meanshift"}, "reduce": []},
+    ],
+)
+def test_running_again_unchanged_runs_the_same_recipe(given, kind):
+    facts, recipe = TableFacts(kind), parse_recipe(given)
+    again = Draft.of(choices_in(recipe), facts).recipe()
+    assert fitted_to(again, facts).model_dump() == fitted_to(recipe, facts).model_dump()
+
+
+def test_the_recommendation_follows_the_kind_and_a_choice_outlasts_it():
+    values = edited({"normalize.unit": "none"}, {}, facts=TableFacts("logged")).values
+    assert [values[f"normalize.{name}"] for name in ("depth", "log2")] == ["none", ""]
+    draft = edited({"normalize.unit": "none"}, {}, facts=TableFacts("logged"))
+    assert Draft.of(draft.choices, FACTS).values["normalize.unit"] == "none"
 
 
 def test_a_clash_is_explained_and_the_upload_is_kept(client):

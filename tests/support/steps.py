@@ -10,6 +10,13 @@ def choose_file(page, *paths):
     page.get_by_label("Drop a file here").set_input_files(list(paths))
 
 
+def previewed(page):
+    """The preview, once it is of the table and options as they now stand."""
+    preview = page.locator("#preview[aria-busy=false]")
+    expect(preview).to_be_visible()
+    return preview
+
+
 def press_submit(page):
     page.get_by_role("button", name="Submit").click()
     page.wait_for_url(re.compile("/results/"))

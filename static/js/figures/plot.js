@@ -1,6 +1,7 @@
 // What all figures share.
 
 export const GRID = "#ebe9e4";
+export const WARNING = "#d55e00";
 export const COLOURS = JSON.parse(document.getElementById("cluster-colours").textContent);
 
 const LONGEST_LABEL = 24;

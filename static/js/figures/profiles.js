@@ -15,7 +15,8 @@ function tracesOf({ number, mean, low, high }, attributes, yaxis) {
   return [{ ...band, yaxis }, { ...line, yaxis }];
 }
 
-function drawRows(element, profiles, { attributes, objects }) {
+function drawRows(element, profiles, { attributes }) {
+  const { objects } = element.dataset;
   const layout = {
     height: profiles.length * ROW_HEIGHT + LABEL_HEIGHT,
     margin: { l: 45, r: 10, t: 5, b: 30 },

@@ -1,0 +1,101 @@
+// The sample sheet as a grid. Each edit is uploaded as a sheet like any other, so the server needs no second path.
+
+const FILE_NAME = "Typed sample sheet.tsv";
+
+function quoted(cell) {
+  return `"${cell.replaceAll('"', '""')}"`;
+}
+
+export class SheetGrid {
+  #shown;
+  #samples = [];
+
+  constructor(upload) {
+    this.upload = upload;
+    this.element = document.getElementById("sheet");
+    this.table = this.element.querySelector("table");
+    this.table.addEventListener("change", () => this.#save());
+    this.table.addEventListener("paste", (event) => this.#paste(event));
+    this.table.addEventListener("keydown", (event) => this.#moveOnEnter(event));
+    this.element.querySelector("[data-use]").addEventListener("click", () => this.#save());
+    this.element.querySelector("[data-add]").addEventListener("click", () => {
+      this.#draw([...this.#columns(), { name: `column ${this.#columns().length + 1}`, cells: [] }]);
+      this.table.rows[0].lastChild.firstChild.select();
+    });
+  }
+
+  get wasTyped() {
+    return Boolean(this.upload.key.value) && this.upload.name === FILE_NAME;
+  }
+
+  show(sheet) {
+    this.element.hidden = !sheet;
+    if (!sheet || JSON.stringify(sheet) === this.#shown) return;
+    this.#shown = JSON.stringify(sheet);
+    // What comes back from our own edit is already on the screen, perhaps with more typed since.
+    if (this.wasTyped && String(sheet.samples) === String(this.#samples)) return;
+    this.#samples = sheet.samples;
+    const described = sheet.columns.length > 0;
+    this.element.querySelector("summary").textContent = described ? "See or edit the sample sheet" : "Type the groups";
+    this.#suggest(Boolean(sheet.suggested));
+    this.#draw(described ? sheet.columns : [{ name: "group", cells: sheet.suggested ?? [] }]);
+  }
+
+  #suggest(suggested) {
+    for (const part of this.element.querySelectorAll("[data-suggestion], [data-use]")) part.hidden = !suggested;
+    if (suggested) this.element.querySelector("summary").textContent = "Type the groups, or use those suggested";
+  }
+
+  #draw(columns) {
+    const cell = (tag, content) => {
+      const element = document.createElement(tag);
+      element.append(content);
+      return element;
+    };
+    const input = (value, ariaLabel) => Object.assign(document.createElement("input"), { value, ariaLabel });
+    this.table.replaceChildren();
+    const heading = this.table.createTHead().insertRow();
+    heading.append(cell("th", "Sample"), ...columns.map(({ name }, at) => cell("th", input(name, `Name of column ${at + 1}`))));
+    const body = this.table.createTBody();
+    this.#samples.forEach((sample, row) => {
+      const cells = columns.map(({ name, cells }) => cell("td", input(cells[row] ?? "", `${name} of ${sample}`)));
+      body.insertRow().append(Object.assign(cell("th", sample), { scope: "row", title: sample }), ...cells);
+    });
+  }
+
+  #columns() {
+    const [names, ...rows] = [...this.table.rows].map((row) => [...row.querySelectorAll("input")].map(({ value }) => value.trim()));
+    return names.map((name, at) => ({ name: name || `column ${at + 1}`, cells: rows.map((row) => row[at]) }));
+  }
+
+  #save() {
+    const columns = this.#columns().filter(({ cells }) => cells.some(Boolean));
+    if (!columns.length) return this.upload.remove.click();
+    const rows = this.#samples.map((sample, row) => [sample, ...columns.map(({ cells }) => cells[row])]);
+    const text = [["sample", ...columns.map(({ name }) => name)], ...rows].map((row) => row.map(quoted).join("\t")).join("\n");
+    this.upload.send([["samples", new File([text], FILE_NAME)]]);
+    this.#suggest(false);
+  }
+
+  #inputAt(from, down, right) {
+    const cell = from.parentElement;
+    return this.table.rows[cell.parentElement.rowIndex + down]?.cells[cell.cellIndex + right]?.firstChild;
+  }
+
+  #paste(event) {
+    const text = event.clipboardData.getData("text").replace(/\r?\n$/, "");
+    if (!/[\t\n]/.test(text)) return;
+    event.preventDefault();
+    text.split(/\r?\n/).forEach((line, down) =>
+      line.split("\t").forEach((value, right) => Object.assign(this.#inputAt(event.target, down, right) ?? {}, { value })),
+    );
+    this.#save();
+  }
+
+  // Enter moves down, as in a spreadsheet. It must not submit the job.
+  #moveOnEnter(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    (this.#inputAt(event.target, 1, 0) ?? event.target).select();
+  }
+}
