@@ -26,7 +26,10 @@ class Key:
 
 
 def find_key(columns: list[pl.Series], samples: list[str]) -> Key | None:
-    keys = [key for position, column in enumerate(columns) if (key := _key(position, column, samples))]
+    # Loose matching is slow for thousands of cells, and needless beside a column that has all their names.
+    is_distinctive = not all(map(str.isdecimal, samples))
+    complete = [at for at, column in enumerate(columns) if is_distinctive and set(column).issuperset(samples)]
+    keys = [key for at in complete or range(len(columns)) if (key := _key(at, columns[at], samples))]
     best = max(keys, key=lambda key: key.merit, default=None)
     for rival in keys:
         if best and rival.merit == best.merit and _contradict(best, rival):
@@ -35,6 +38,14 @@ def find_key(columns: list[pl.Series], samples: list[str]) -> Key | None:
                 'rows. Give the title "sample" to the one that says which sample a row is about, and only to that one.'
             )
     return best
+
+
+def lies_on_its_side(columns: list[pl.Series], key: Key, samples: list[str]) -> bool:
+    """Whether the one name that was found in a column is one of several along a row."""
+    if len(key.rows) > 1 or len(columns[0]) > TOP_ROWS:
+        return False
+    along = dict.fromkeys(filter(None, (column[key.first_row] for column in columns)))
+    return len(paired(samples, list(along))) > 1
 
 
 def _key(position: int, column: pl.Series, samples: list[str]) -> Key | None:

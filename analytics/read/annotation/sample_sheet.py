@@ -10,7 +10,7 @@ from analytics.read.annotation.adding import extended, refusals_about, with_colu
 from analytics.read.annotation.cls import classes_from_cls, is_cls
 from analytics.read.annotation.columns import text_columns
 from analytics.read.annotation.containers import unpacked
-from analytics.read.annotation.sample_key import Key, find_key
+from analytics.read.annotation.sample_key import Key, find_key, lies_on_its_side
 from analytics.read.annotation.sample_names import Likeness
 from analytics.read.annotation.sheet import Sheet, titled
 from analytics.read.inputs import Input, InputFile
@@ -38,7 +38,12 @@ def _joined_by_name(columns: list[pl.Series], reading: Reading, notes: list[str]
     options = reading.options
     left_out = options.ignore_rows if options.orientation == "genes_in_columns" else options.ignore_columns
     # Samples that were left out still claim their rows, or a sample with a like name could get them.
-    key = find_key(columns, list(dict.fromkeys([*samples, *left_out])))
+    claimants = list(dict.fromkeys([*samples, *left_out]))
+    key = find_key(columns, claimants)
+    if key and lies_on_its_side(columns, key, claimants):
+        notes.append("The sample sheet has a column for each sample, so its rows are read as the annotation.")
+        columns = [pl.Series(row, dtype=pl.String) for row in zip(*columns, strict=True)]
+        key = find_key(columns, claimants)
     if key is None or key.rows.keys().isdisjoint(samples):
         raise _no_match(columns, samples)
     sheet = titled(columns, key.position, key.first_row, notes, ORIGIN)

@@ -52,6 +52,7 @@ SPELLINGS = {
     "empty margins": "\t\t\t\n" + "".join(f"\t{line}\t\n" for line in PLAIN.splitlines()),
     "row names from R": PLAIN.removeprefix("sample\t"),
     "row numbers from R": '"","sample","group","donor"\n"1",S3,coração,010\n"2",S1,liver,007\n"3",S2,liver,1.50\n',
+    "on its side": "sample,S1,S2,S3\ngroup,liver,liver,coração\ndonor,007,1.50,010\n",
     "key last": "group,donor,name\nliver,007,S1\nliver,1.50,S2\ncoração,010,S3\n",
     "other samples first": PLAIN.replace("S3", "S9\tlung\t3\nS3"),
     "sequencer's sections": "[Header],,\nDate,2024,\n[Data],,\n" + PLAIN.replace("\t", ","),
