@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 import pyarrow as pa
-from pyarrow import dataset, feather, parquet
+from pyarrow import compute, dataset, feather, parquet
 
 from analytics.errors import InputError
 from analytics.phrases import quoted
@@ -51,7 +51,9 @@ def _table(file: InputFile) -> pa.Table:
         check_shape(table.num_rows, table.num_columns - 1)
         return table
     if signature == b"PAR1":
-        with parquet.ParquetFile(file.path) as stored:
+        # Texts stay in their dictionary until they are measured, since every row may repeat one long text.
+        texts = [column.name for column in parquet.read_schema(file.path) if _is_text(column.type)]
+        with parquet.ParquetFile(file.path, read_dictionary=texts) as stored:
             metadata = stored.metadata
             check_shape(metadata.num_rows, metadata.num_columns - 1)
             check_unpacked_size(sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
@@ -65,10 +67,21 @@ def _table(file: InputFile) -> pa.Table:
 def _gathered(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> pa.Table:
     kept, size = [], 0
     for batch in batches:
-        size += batch.get_total_buffer_size()
+        batch.validate(full=True)
+        size += sum(map(_plain_size, batch.columns))
         check_unpacked_size(size)
         kept.append(batch)
     return pa.Table.from_batches(kept, schema)
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+
+
+def _plain_size(column: pa.Array) -> int:
+    if pa.types.is_dictionary(column.type) and _is_text(column.type.value_type):
+        return compute.sum(compute.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+    return column.nbytes
 
 
 def _stored_index(schema: pa.Schema) -> list[object]:

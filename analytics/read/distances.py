@@ -20,8 +20,8 @@ SHAPE = "A matrix of distances has the objects' names in its header and, each on
 
 
 def guessed_distances(grid: Grid, options: Read, notes: list[str]) -> tuple[Table, list[Column]] | None:
-    is_square = 2 <= grid.cells.height == len(grid.header) - 1
-    if options.kind or not is_square or set(grid.text(0)) != set(grid.names[1:]):
+    rows = grid.text(0).drop_nulls()
+    if options.kind or not 2 <= len(rows) < len(grid.header) or not set(rows) <= set(grid.names):
         return None
     remarks: list[str] = []
     try:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analytics.read.contents import TOP_ROWS
+from analytics.read.contents import TOP_ROWS, column_contents
 from analytics.read.grid import Grid
 from analytics.read.reading import Role
 
@@ -18,8 +18,6 @@ def with_pcl_rules(grid: Grid) -> Grid:
     first_sample = max(ends, default=2 if has_nodes else 0) + 1
     if not 1 + has_nodes < first_sample < len(header):
         return grid
-    roles: list[Role] = ["annotation" if at < first_sample else "sample" for at in range(len(header))]
-    roles[has_nodes] = "id"
     titles = grid.text(0).head(TOP_ROWS)
     # AID is also a gene, but that row has a weight.
     is_title = titles.is_in(LAST_ANNOTATION_ROWS) & (
@@ -29,4 +27,12 @@ def with_pcl_rules(grid: Grid) -> Grid:
     annotation = {
         titles[row] or "": [cell or None for cell in grid.row_text(row, range(len(header)))] for row in range(top)
     }
-    return replace(grid.slice(top), roles=roles, column_annotation=annotation)
+    body = grid.slice(top)
+    if body.cells.is_empty():
+        return body
+    roles: list[Role] = [
+        "annotation" if at < first_sample or content == "text" else "sample"
+        for at, content in enumerate(column_contents(body))
+    ]
+    roles[has_nodes] = "id"
+    return replace(body, roles=roles, column_annotation=annotation)

@@ -27,6 +27,6 @@ def check_shape(rows: int, columns: int) -> None:
             )
     if rows * columns > allowed.values:
         raise InputError(
-            f"The table has {rows:,} rows of {columns:,} columns, and the limit is {allowed.values:,} values. "
-            f"{WAY_OUT} CORAZON_MAX_VALUES."
+            f"The table has at least {rows:,} rows of {columns:,} columns, and the limit is "
+            f"{allowed.values:,} values. {WAY_OUT} CORAZON_MAX_VALUES."
         )

@@ -46,7 +46,7 @@ def read_sample(file: InputFile, options: Read) -> Sample:
 def sample_of(grid: Grid, options: Read) -> Sample:
     tool = _tool(grid)
     if tool == STAR and not tool_of_header(grid.header):
-        grid = replace(grid, header=list(STAR.signature))
+        grid = replace(grid, header=[*STAR.signature, *grid.header[len(STAR.signature) :]])
     if tool:
         grid = replace(
             grid, roles=[_role(grid, at, tool) for at in range(len(grid.header))], may_have_annotation_rows=False
@@ -69,7 +69,7 @@ def _has_commas(grid: Grid) -> bool:
 
 
 def _tool(grid: Grid) -> Tool | None:
-    if len(grid.header) == 4 and grid.cells.height and is_first_row_of_star(grid.row_text(0, range(4))):
+    if grid.cells.height and is_first_row_of_star(grid.row_text(0, range(len(grid.header)))):
         return STAR
     return tool_of_header(grid.header)
 

@@ -46,7 +46,8 @@ def tool_of_header(names: Collection[str]) -> Tool | None:
 
 def is_first_row_of_star(cells: list[str]) -> bool:
     """Unmapped reads have no strand, so the three counts agree, as those of three samples would not."""
-    return len(cells) == 4 and cells[0] == "N_unmapped" and len(set(cells[1:])) == 1
+    filled = list(filter(None, cells))
+    return filled == cells[:4] and len(filled) == 4 and filled[0] == "N_unmapped" and len(set(filled[1:])) == 1
 
 
 def tool_of_text(opening: bytes) -> Tool | None:

@@ -42,6 +42,7 @@ def test_distances_are_guessed_but_correlations_are_not(read):
     reading = read(DISTANCES)
     assert (reading.table.kind, reading.options.kind) == ("distances", "distances")
     assert any("taken to be distances" in note for note in reading.notes)
+    assert read(DISTANCES.replace("\n", ",\n,,,,\n")).table.kind == "distances"
     assert read(",a,b\na,1,0.5\nb,0.5,1\n").table.kind != "distances"
 
 

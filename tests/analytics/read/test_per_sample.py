@@ -67,3 +67,7 @@ def test_files_that_do_not_belong_together_get_their_message(refusal, files, mes
 def test_too_many_files_are_refused_after_the_first(refusal, monkeypatch):
     monkeypatch.setenv("CORAZON_MAX_VALUES", "5")
     assert "CORAZON_MAX_VALUES" in refusal([("a", salmon(1, 2)), ("b", ""), ("c", "")])
+
+
+def test_a_trailing_tab_does_not_turn_strands_into_samples(read):
+    assert read(star(10, 30).replace("\n", "\t\n")).table.values.tolist() == [[10], [30]]

@@ -69,3 +69,10 @@ def test_no_heavy_library_is_imported_before_it_is_needed():
     heavy = {"h5py", "python_calamine", "pyarrow", "scipy"}
     code = f"import sys, analytics.read.load; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_long_text_that_every_row_repeats_counts_in_full(refusal, monkeypatch):
+    monkeypatch.setenv("CORAZON_MAX_UNPACKED_MB", "1")
+    frame = pd.DataFrame({"gene": pd.Categorical(["g" * 10_000] * 200), "a": 1})
+    for contents in (feather(frame), frame.astype({"gene": str}).to_parquet()):
+        assert "CORAZON_MAX_UNPACKED_MB" in refusal(contents)
