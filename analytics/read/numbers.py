@@ -38,7 +38,8 @@ def readable_numbers(columns: list[pl.Series], decimal: Decimal) -> Matrix:
 
 def _converted(columns: list[pl.Series], decimal: Decimal) -> Matrix:
     parsed = [place for place, column in enumerate(columns) if column.dtype == pl.Float64]
-    if len(parsed) == len(columns):
+    # polars joins the chunks of a parsed file soonest, but copies twice the columns that are views of one array.
+    if len(parsed) == len(columns) and columns[0].n_chunks() > 1:
         return np.asfortranarray(pl.DataFrame(columns).to_numpy(order="fortran", writable=True))
     values = np.empty((len(columns[0]), len(columns)), order="F")
     for place in parsed:
