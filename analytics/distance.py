@@ -1,13 +1,10 @@
-"""The distances between objects."""
+"""Which objects have a distance at all. `analytics.engine` measures it."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from analytics.normalize.scaling import constant_rows
 from analytics.recipe.cluster import Distance
 from analytics.table import Mask, Matrix
-
-SCIPY_NAMES = {"pearson": "correlation", "spearman": "correlation", "manhattan": "cityblock", "given": "precomputed"}
 
 
 def without_distance(points: Matrix, metric: Distance) -> Mask:
@@ -15,9 +12,5 @@ def without_distance(points: Matrix, metric: Distance) -> Mask:
     if metric in ("pearson", "spearman"):
         return constant_rows(points)
     if metric == "cosine":
-        return ~(np.abs(points) > 0).any(axis=1)
+        return np.count_nonzero(np.abs(points) > 0, axis=1) == 0
     return np.zeros(len(points), dtype=bool)
-
-
-def for_scipy(points: Matrix, metric: Distance) -> tuple[Matrix, str]:
-    return rankdata(points, axis=1) if metric == "spearman" else points, SCIPY_NAMES.get(metric, metric)

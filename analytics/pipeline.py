@@ -72,7 +72,7 @@ def _cluster(analysis: Analysis, objects: Objects) -> None:
         space = analysis.clustered = clustering_space(objects, recipe.cluster, journal)
         clustering = analysis.clustering = cluster_objects(space, recipe.cluster, seed=recipe.seed, journal=journal)
     with journal.stage("validate", "Measuring the clusters", until=0.8):
-        analysis.silhouettes = silhouettes(space.points, clustering.labels, recipe.cluster.metric)
+        analysis.silhouettes = silhouettes(space.points, clustering.labels, recipe.cluster.metric, journal.advance)
         if recipe.label is not None:
             classes = annotation_column(objects.annotation, recipe.label, "label", of=recipe.objects)
             analysis.agreement = compare_with_classes(clustering.labels, classes, recipe.label, journal)

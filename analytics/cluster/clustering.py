@@ -2,6 +2,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from analytics.engine.compiled import kernel
+from analytics.engine.space import for_kernels
+from analytics.engine.tiles import one_pair
 from analytics.errors import InputError
 from analytics.phrases import counted
 from analytics.table import Indices, Matrix
@@ -41,11 +44,28 @@ def refuse_k_above(distinct: int, k: int) -> None:
 
 def cluster_means(points: Matrix, labels: Indices) -> Matrix:
     """One row per cluster, from cluster 1 on."""
-    sums = np.column_stack([np.bincount(labels, weights=column) for column in points.T])
+    sums = np.zeros((labels.max() + 1, points.shape[1]))
+    _add_up(for_kernels(points), labels, sums)
     return sums[1:] / np.bincount(labels)[1:, None]
 
 
 def inertia(points: Matrix, labels: Indices) -> float:
     """The sum of squared distances from each assigned object to its cluster's mean."""
-    assigned = labels != UNASSIGNED
-    return float(((points[assigned] - cluster_means(points, labels)[labels[assigned] - 1]) ** 2).sum())
+    return squares_around(for_kernels(points), cluster_means(points, labels), labels - 1)
+
+
+@kernel
+def _add_up(points: Matrix, labels: Indices, sums: Matrix) -> None:
+    for point in range(len(points)):
+        row, into = points[point], sums[labels[point]]
+        for coordinate in range(len(row)):
+            into[coordinate] += row[coordinate]
+
+
+@kernel
+def squares_around(points: Matrix, centres: Matrix, centre_of: Indices) -> float:
+    squares = 0.0
+    for point in range(len(points)):
+        if centre_of[point] >= 0:
+            squares += one_pair(points, point, centres, centre_of[point], False)
+    return squares

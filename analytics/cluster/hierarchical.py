@@ -1,32 +1,69 @@
-import fastcluster
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from analytics.cluster.clustering import Clustering, numbered_by_size, refuse_k_above
-from analytics.cluster.tree import cut_tree
-from analytics.distance import for_scipy
+from analytics.cluster.linkage import centres, chain
+from analytics.cluster.linkage.rows import LARGEST, MEAN, SMALLEST
+from analytics.cluster.linkage.spanning import merges_by_spanning
+from analytics.cluster.tree import cut_tree, tree_of
+from analytics.engine.space import Distinct, distinct_rows, in_space
+from analytics.engine.tiles import EUCLIDEAN, GIVEN, MANHATTAN, SQUARED
 from analytics.journal import Journal
-from analytics.recipe.cluster import Hierarchical
-from analytics.table import Matrix
+from analytics.limits import limits
+from analytics.recipe.cluster import Hierarchical, Linkage
+from analytics.table import Matrix, Vector
 
-LIBRARY_NAMES = {"ward.d2": "ward", "ward.d": "ward", "mcquitty": "weighted"}
+ON_CENTRES = {
+    ("ward.d2", EUCLIDEAN): centres.Rule(ward=True),
+    ("centroid", EUCLIDEAN): centres.Rule(),
+    ("median", EUCLIDEAN): centres.Rule(halves=True),
+    ("ward.d", SQUARED): centres.Rule(ward=True),
+    ("average", SQUARED): centres.Rule(spread=True),
+    ("mcquitty", SQUARED): centres.Rule(spread=True, halves=True),
+}
+ON_ROWS = {
+    "ward.d2": chain.Rule(MEAN, ward=True, squared=True),
+    "ward.d": chain.Rule(MEAN, ward=True),
+    "average": chain.Rule(MEAN),
+    "mcquitty": chain.Rule(MEAN, halves=True),
+    "complete": chain.Rule(LARGEST),
+    "single": chain.Rule(SMALLEST),
+}
+# More saves little time, and a whole job on a transcriptome stays within 1.5 GB.
+BYTES_FOR_ROWS = 700_000_000
 
 
 def cluster(points: Matrix, options: Hierarchical, *, seed: int, journal: Journal) -> Clustering:
-    refuse_k_above(len(np.unique(points, axis=0)), options.k)
-    tree = _tree(points, options) if len(points) > 1 else np.empty((0, 4))
+    """The whole tree, exactly, in time that grows with the square of the objects and memory that does not."""
+    points, form = in_space(points, options.distance)
+    distinct = distinct_rows(points)
+    refuse_k_above(len(distinct.first), options.k)
+    tree = tree_of(_merges(points, form, distinct, options.linkage, journal))
     return Clustering(numbered_by_size(cut_tree(tree, options.k)), tree)
 
 
-def _tree(points: Matrix, options: Hierarchical) -> Matrix:
-    linkage = LIBRARY_NAMES.get(options.linkage, options.linkage)
-    if options.distance == "euclidean" and options.linkage in ("ward.d2", "single", "centroid", "median"):
-        return fastcluster.linkage_vector(points, linkage)
-    given = options.distance == "given"
-    distances = squareform(points, checks=False) if given else pdist(*for_scipy(points, options.distance))
-    if options.linkage != "ward.d":
-        return fastcluster.linkage(distances, linkage, preserve_input=False)
-    # The library squares the distances before it applies Ward's update, which ward.D does not.
-    tree = fastcluster.linkage(np.sqrt(distances, out=distances), linkage, preserve_input=False)
-    tree[:, 2] **= 2
-    return tree
+def _merges(points: Matrix, form: int, distinct: Distinct, linkage: Linkage, journal: Journal) -> Matrix:
+    copies = np.setdiff1d(np.arange(len(points)), distinct.first, assume_unique=True)
+    at_no_height = np.column_stack([distinct.first[distinct.of_row[copies]], copies, np.zeros(len(copies))])
+    if len(distinct.first) == 1:
+        return at_no_height
+    # In a table sorted by expression each row would be nearer than all before it, and the searches could skip none.
+    shuffle = np.random.default_rng(0).permutation(len(distinct.first))
+    rows = distinct.first[shuffle]
+    unique = points[np.ix_(rows, rows)] if form == GIVEN else points[rows]
+    merges = _merges_of_distinct(unique, form, distinct.weights[shuffle], linkage, journal)
+    merges[:, :2] = rows[merges[:, :2].astype(np.intp)]
+    return np.vstack([at_no_height, merges])
+
+
+def _merges_of_distinct(points: Matrix, form: int, weights: Vector, linkage: Linkage, journal: Journal) -> Matrix:
+    squared = form == EUCLIDEAN
+    if linkage == "single" and form != GIVEN:
+        merges = merges_by_spanning(points, journal, manhattan=form == MANHATTAN)
+    elif (linkage, form) in ON_CENTRES:
+        merges = centres.merges_by_centres(points, weights, ON_CENTRES[linkage, form], journal)
+    else:
+        rule, memory = ON_ROWS[linkage], min(BYTES_FOR_ROWS, limits().memory_bytes // 4)
+        merges, squared = chain.merges_by_chain(points, form, weights, rule, memory, journal), rule.squared
+    if squared:
+        merges[:, 2] = np.sqrt(merges[:, 2])
+    return merges

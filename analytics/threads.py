@@ -1,0 +1,52 @@
+"""Spreads work over the cores. Work is cut into the same pieces whatever their number, so results never depend on it."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from analytics.limits import positive_setting
+
+Piece = TypeVar("Piece")
+Answer = TypeVar("Answer")
+
+
+def thread_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return positive_setting("CORAZON_THREADS", min(cores, 16))
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """By process too: a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(threads, thread_name_prefix="corazon")
+
+
+def in_order(
+    work: Callable[[Piece], Answer], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
+) -> Iterator[Answer]:
+    """Each piece's answer in turn. Few are started ahead, which bounds the memory and lets Ctrl-C stop the rest."""
+    threads = min(thread_count(), len(pieces))
+    started: deque[Future[Answer]] = deque()
+    ahead = iter(pieces)
+    for done, piece in enumerate(pieces, 1):
+        if threads == 1:
+            yield work(piece)
+        else:
+            for _, later in zip(range(4 * threads - len(started)), ahead, strict=False):
+                started.append(_pool(thread_count(), os.getpid()).submit(work, later))
+            yield started.popleft().result()
+        if advance:
+            advance(done / len(pieces))
+
+
+def for_each(
+    work: Callable[[Piece], object], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
+) -> None:
+    deque(in_order(work, pieces, advance), maxlen=0)
+
+
+def spans(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
