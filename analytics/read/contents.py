@@ -19,7 +19,7 @@ SPOILT_NUMBER = r"^(?:[<>~≈≤≥]? ?[-+−]?[0-9][0-9.,' ]*(?:%|[*†]+| [a-z
 def column_contents(grid: Grid) -> list[Content]:
     contents: list[Content] = ["numbers"] * len(grid.columns)
     for position, column in enumerate(grid.columns):
-        if column.dtype == pl.Float64 and _starts_missing(column) and column.is_nan().all():
+        if column.dtype != pl.String and _starts_missing(column) and column.is_nan().all():
             contents[position] = "empty"
     for positions, cells in text_blocks(grid.columns):
         sorts = sorts_of(cells).reshape((len(positions), -1))

@@ -14,6 +14,8 @@ Decimal = Literal[".", ","]
 
 def find_decimal(grid: Grid, positions: list[int], notes: list[str]) -> Decimal:
     """Let the numbers that can be read only one way decide for those, like 1,200, that can be read both ways."""
+    if grid.decimal_comma:
+        return _comma(grid.decimal_comma, notes)
     columns = grid.at(positions)
     undecided: list[pl.Series] = []
     for _, cells in text_blocks(columns):
@@ -22,14 +24,18 @@ def find_decimal(grid: Grid, positions: list[int], notes: list[str]) -> Decimal:
         points, commas = marked.filter(with_point & ~with_comma), marked.filter(with_comma & ~with_point)
         undecided.append(marked.filter(with_point & with_comma).unique(maintain_order=True))
         if len(commas) and len(commas) > len(points) + _fractions_already_read(columns):
-            notes.append(f"The comma is read as the decimal mark, because of {quoted(commas[0])} (read.decimal).")
-            return ","
+            return _comma(commas[0], notes)
         if len(points):
             return "."
     either = pl.concat(undecided) if undecided else pl.Series(dtype=pl.String)
     if len(either) and not _fractions_already_read(columns):
         _refuse_if_in_doubt(grid, positions, either, notes)
     return "."
+
+
+def _comma(example: str, notes: list[str]) -> Decimal:
+    notes.append(f"The comma is read as the decimal mark, because of {quoted(example)} (read.decimal).")
+    return ","
 
 
 def _fractions_already_read(columns: list[pl.Series]) -> int:

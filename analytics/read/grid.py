@@ -20,8 +20,8 @@ GUARDED_FORMULA = r"^'([-=+@])"
 class Grid:
     """Cells under a header.
 
-    `header` is empty text where a column has no name. Each column of `cells` is String, as written, or Float64 where
-    the format gave numbers. `row_numbers` are the ones that the user sees in an editor or a spreadsheet.
+    `header` is empty text where a column has no name. Each column of `cells` is String, as written, or numbers where
+    they are already parsed. `row_numbers` are the ones that the user sees in an editor or a spreadsheet.
     """
 
     header: list[str]
@@ -41,6 +41,8 @@ class Grid:
     of_cells: bool = False
     # The lines above the header.
     preamble: list[str] = field(default_factory=list)
+    # If the numbers were parsed with decimal commas, the one that showed it, as written.
+    decimal_comma: str | None = None
     # As in a Reading.
     choices: dict[str, list[str]] = field(default_factory=dict)
     dropped: dict[str, str] = field(default_factory=dict)
@@ -64,7 +66,7 @@ class Grid:
         """A column as trimmed text, null where it is empty."""
         if position not in self._texts:
             column = self.columns[position]
-            if column.dtype == pl.Float64:
+            if column.dtype != pl.String:
                 column = column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
             self._texts[position] = tidied(column)
         return self._texts[position]
@@ -102,6 +104,6 @@ def tidied(text: pl.Series) -> pl.Series:
 
 
 def cell_text(cell: str | float | None) -> str:
-    if isinstance(cell, float):
+    if isinstance(cell, int | float):
         return "" if math.isnan(cell) else repr(cell).removesuffix(".0")
     return (cell or "").strip()

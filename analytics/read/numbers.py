@@ -1,6 +1,7 @@
 """From cells to a matrix of numbers, refusing every cell that is neither a number nor missing."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NoReturn
 
 import numpy as np
@@ -8,10 +9,11 @@ import polars as pl
 
 from analytics.errors import InputError
 from analytics.phrases import counted, quoted
-from analytics.read.cells import GROUP_MARKS, NUMBER_WITH, Sort, is_missing, sort_of, text_blocks
+from analytics.read.cells import CELLS_PER_BLOCK, GROUP_MARKS, NUMBER_WITH, Sort, is_missing, sort_of, text_blocks
 from analytics.read.decimal import Decimal
 from analytics.read.grid import Grid
 from analytics.table import Matrix
+from analytics.threads import in_order, spans
 
 # Unreadable cells are marked as infinite, so that one search finds them together with the true infinities.
 UNREADABLE = np.inf
@@ -19,10 +21,8 @@ UNREADABLE = np.inf
 
 def read_numbers(grid: Grid, positions: list[int], ids: pl.Series, decimal: Decimal) -> Matrix:
     """The columns at these positions, NaN where a cell is missing."""
-    values = _converted(grid.at(positions), decimal)
-    with np.errstate(all="ignore"):
-        suspects = np.flatnonzero(~np.isfinite(values.sum(axis=0)))
-    faults = list(_faults(values, suspects.tolist()))
+    values, suspects = _converted(grid.at(positions), decimal)
+    faults = list(_faults(values, suspects))
     if faults:
         row, place, _ = min(faults)
         _refuse(grid, row, positions[place], ids[row], total=sum(count for *_, count in faults), decimal=decimal)
@@ -31,22 +31,33 @@ def read_numbers(grid: Grid, positions: list[int], ids: pl.Series, decimal: Deci
 
 def readable_numbers(columns: list[pl.Series], decimal: Decimal) -> Matrix:
     """As `read_numbers`, for a look at columns that may not be numbers: what cannot be read is NaN."""
-    values = _converted(columns, decimal)
+    values, _ = _converted(columns, decimal)
     values[np.isinf(values)] = np.nan
     return values
 
 
-def _converted(columns: list[pl.Series], decimal: Decimal) -> Matrix:
-    parsed = [place for place, column in enumerate(columns) if column.dtype == pl.Float64]
-    # polars joins the chunks of a parsed file soonest, but copies twice the columns that are views of one array.
-    if len(parsed) == len(columns) and columns[0].n_chunks() > 1:
-        return np.asfortranarray(pl.DataFrame(columns).to_numpy(order="fortran", writable=True))
+def _converted(columns: list[pl.Series], decimal: Decimal) -> tuple[Matrix, list[int]]:
+    """The values, and the places of the columns that hold an infinity."""
     values = np.empty((len(columns[0]), len(columns)), order="F")
-    for place in parsed:
-        values[:, place] = columns[place].to_numpy()
     for places, cells in text_blocks(columns):
         values[:, places] = _parsed(cells, decimal).reshape((-1, len(places)), order="F")
-    return values
+
+    def fill(block: slice) -> list[int]:
+        suspects = []
+        for place, column in enumerate(columns[block], block.start):
+            if column.dtype != pl.String:
+                values[:, place] = column.to_numpy()
+            # Searched at once, while the column is still in the processor's cache.
+            if not column.dtype.is_integer() and np.isinf(values[:, place]).any():
+                suspects.append(place)
+        return suspects
+
+    return values, list(chain.from_iterable(in_order(fill, column_blocks(values))))
+
+
+def column_blocks(values: Matrix) -> list[slice]:
+    """Pieces of work that are large enough to hand to another core."""
+    return spans(values.shape[1], max(1, CELLS_PER_BLOCK // max(1, len(values))))
 
 
 def _parsed(cells: pl.Series, decimal: Decimal) -> Matrix:
@@ -68,8 +79,7 @@ def _faults(values: Matrix, suspects: list[int]) -> Iterator[tuple[int, int, int
     """For each column with unreadable cells: the row of the first, the column's place, and how many there are."""
     for place in suspects:
         rows = np.flatnonzero(np.isinf(values[:, place]))
-        if len(rows):
-            yield int(rows[0]), place, len(rows)
+        yield int(rows[0]), place, len(rows)
 
 
 def _refuse(grid: Grid, row: int, position: int, row_id: str, *, total: int, decimal: Decimal) -> NoReturn:

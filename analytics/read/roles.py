@@ -94,7 +94,7 @@ def assign_roles(
 
 def _may_be_a_lost_sample(grid: Grid, position: int) -> bool:
     """As opposed to a spacer or a margin, which has neither a name nor marks for missing values."""
-    is_marked = grid.columns[position].dtype == pl.Float64 or grid.text(position).is_not_null().any()
+    is_marked = grid.columns[position].dtype != pl.String or grid.text(position).is_not_null().any()
     is_inside_unnamed_table = not any(grid.header) and 0 < position < len(grid.header) - 1
     return bool(grid.header[position]) or is_marked or is_inside_unnamed_table
 

@@ -48,12 +48,13 @@ def laid_out_grid(
     check_shape(rows, layout.width - 1)
 
     is_regular = rows == text.lines - layout.first_line + 1
-    cells = read_quickly(text, layout, {*as_text, *_text_columns(layout, options)}) if is_regular else None
-    if cells is None:
+    text_columns = {*as_text, *_text_columns(layout, options)}
+    parsed = read_quickly(text, layout, text_columns, options.decimal) if is_regular else None
+    if parsed is None:
         cells, row_numbers = read_carefully(text, layout)
         check_shape(cells.height, layout.width - 1)
     else:
-        row_numbers = np.arange(cells.height) + layout.first_line
+        cells, row_numbers = parsed.cells, np.arange(parsed.cells.height) + layout.first_line
 
     preamble = [" ".join(filter(None, record.cells)) for record in layout.preamble]
     notes.extend(_layout_notes(layout, preamble))
@@ -63,6 +64,7 @@ def laid_out_grid(
         row_numbers,
         has_row_names=layout.header.is_in_file and not layout.header.names[0] and any(layout.first_rows[0].cells[:1]),
         preamble=preamble,
+        decimal_comma=parsed.decimal_comma if parsed else None,
     )
 
 
@@ -92,9 +94,7 @@ def _count_rows(text: Text, layout: Layout) -> int:
 
 
 def _text_columns(layout: Layout, options: Read) -> set[int]:
-    """The columns whose spelling must be kept, because they may be IDs or annotation or have decimal commas."""
-    if options.decimal == ",":
-        return set(range(layout.width))
+    """The columns whose spelling must be kept, because they may be IDs or annotation."""
     first = min(next(at for at, cell in enumerate(record.cells) if cell) for record in layout.first_rows)
     names = column_names(layout.header.names)
     return {first} | {position for position, name in enumerate(names) if may_be_text(name, options)}

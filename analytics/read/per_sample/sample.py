@@ -48,10 +48,13 @@ def sample_of(grid: Grid, options: Read) -> Sample:
     if tool == STAR and not tool_of_header(grid.header):
         grid = replace(grid, header=[*STAR.signature, *grid.header[len(STAR.signature) :]])
     if tool:
+        grid = replace(grid, header=tool.respelled(grid.header))
         grid = replace(
             grid, roles=[_role(grid, at, tool) for at in range(len(grid.header))], may_have_annotation_rows=False
         )
-    table, _ = interpret(grid, Read(decimal=options.decimal or ("." if tool and not _has_commas(grid) else None)), [])
+    # STAR and featureCounts count whole reads, so their 1.200 may well be a thousand.
+    has_points = tool not in (None, STAR, FEATURECOUNTS) and not _has_commas(grid)
+    table, _ = interpret(grid, Read(decimal=options.decimal or ("." if has_points else None)), [])
     if tool == STAR and table.values.shape[1] != len(STAR.counts):
         raise InputError("One of STAR's three columns of counts is empty. Give the file as STAR wrote it.")
     if tool not in (STAR, FEATURECOUNTS) and table.values.shape[1] > 1:
@@ -65,7 +68,8 @@ def sample_of(grid: Grid, options: Read) -> Sample:
 def _has_commas(grid: Grid) -> bool:
     """A tool's 1.200 is no thousand, unless a spreadsheet has respelled the file."""
     numbers = (at for at, role in enumerate(grid.roles or []) if role in ("sample", "length"))
-    return any(cells.dtype == pl.String and cells.str.contains(",").any() for cells in grid.at(numbers))
+    texts = (cells for cells in grid.at(numbers) if cells.dtype == pl.String)
+    return bool(grid.decimal_comma) or any(cells.str.contains(",").any() for cells in texts)
 
 
 def _tool(grid: Grid) -> Tool | None:

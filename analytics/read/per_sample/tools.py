@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from analytics.read.vocabulary import key
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -14,6 +16,11 @@ class Tool:
     counts: tuple[str, ...]
     length: str | None = None
     annotation: tuple[str, ...] = ()
+
+    def respelled(self, header: list[str]) -> list[str]:
+        """With the tool's own spelling of its columns, which may have been edited."""
+        own = {key(name): name for name in (*self.signature, *self.annotation)}
+        return [own.get(key(name), name) for name in header]
 
 
 STRANDS = ("unstranded", "stranded_first", "stranded_second")
@@ -41,7 +48,8 @@ TOOLS = (SALMON, KALLISTO, RSEM_TRANSCRIPTS, RSEM_GENES, FEATURECOUNTS, STAR)
 
 
 def tool_of_header(names: Collection[str]) -> Tool | None:
-    return next((tool for tool in TOOLS if all(name in names for name in tool.signature)), None)
+    keys = set(map(key, names))
+    return next((tool for tool in TOOLS if keys.issuperset(map(key, tool.signature))), None)
 
 
 def is_first_row_of_star(cells: list[str]) -> bool:

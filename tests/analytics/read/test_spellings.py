@@ -104,6 +104,30 @@ def test_points_between_thousands_are_seen_far_down(read):
     assert read("id;a;b\nx;1.520;7\ny;3;1.234.567\n").table.values.tolist() == [[1520, 7], [3, 1234567]]
 
 
+def far_down(usual, last):
+    return "id;a;b\n" + "".join(f"g{number};{usual};{usual}\n" for number in range(500)) + f"x;{last}\n"
+
+
+@pytest.mark.parametrize(
+    ("usual", "last", "expected"),
+    [("5", "0.5;1e3", [0.5, 1000]), ("5", "3000000001;-7", [3000000001, -7]), ("0,5", "1.200;1,200", [1200, 1.2])],
+)
+def test_numbers_far_down_need_not_look_like_the_first(read, usual, last, expected):
+    assert read(far_down(usual, last)).table.values[-1].tolist() == expected
+
+
+@pytest.mark.parametrize("usual", ["5", "0.5", "0,5"])
+@pytest.mark.parametrize(("last", "message"), [("1", "has 2 cells"), ("1;inf", "infinite"), ("1;2x", "not a number")])
+def test_a_fault_far_down_is_found(refusal, usual, last, message):
+    assert message in refusal(far_down(usual, last))
+
+
+def test_decimal_commas_are_noted_and_admit_no_decimal_point(read, refusal):
+    assert any('because of "0,5"' in note for note in read(far_down("0,5", "1;2")).notes)
+    assert '"1.5" is not a number' in refusal(far_down("0,5", "1;1.5"))
+    assert '"1.5" is not a number' in refusal(far_down("5", "1;1.5"), decimal=",")
+
+
 NAMES = st.text("abXY019 _-.,;'\"çµ", max_size=6).map(lambda tail: f"q{tail}".strip())
 VALUES = st.integers(0, 10**9).map(float) | st.floats(-1e6, 1e6) | st.just(np.nan)
 
