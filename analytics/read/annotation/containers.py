@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
 from analytics.read.archive import unpacking
 from analytics.read.delimited.text import Text, decoded
 from analytics.read.inputs import Input, InputFile
-from analytics.read.isolation import isolated
-from analytics.read.signatures import SAVE_AS_TEXT
-from analytics.read.workbook.grid import LEAST_MEMORY
-from analytics.read.workbook.sheets import worksheet
+from analytics.read.workbook.text import read_worksheet
+from analytics.recipe.read import Read
 
 
 @contextmanager
@@ -31,12 +28,7 @@ def unpacked(source: Input) -> Iterator[Input]:
 
 def worksheet_text(file: InputFile, notes: list[str]) -> Text:
     """As text rather than as a Grid, in which 007 would have become 7 and the header been chosen already."""
-    sheet = isolated(
-        partial(worksheet, file.path, None, ".", of_values=False),
-        size=file.path.stat().st_size,
-        memory=2 * LEAST_MEMORY,
-        refusal=InputError(f"It is a damaged or very large workbook, or another kind of document. {SAVE_AS_TEXT}"),
-    )
+    sheet = read_worksheet(file, Read(), of_values=False)
     if len(sheet.all_names) > 1:
         notes.append(f"Of {quoted(file.base_name)}, only the worksheet {quoted(sheet.name)} is read.")
     return decoded(sheet.text)

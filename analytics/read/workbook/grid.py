@@ -1,48 +1,18 @@
 """A worksheet as a Grid. It is read as text would be, so that titles, headers and spellings follow the same rules."""
 
-import zipfile
 from dataclasses import replace
-from functools import partial
 
-from analytics.errors import InputError
-from analytics.limits import MEGABYTE, limits
 from analytics.phrases import listed, quoted
 from analytics.read.delimited.grid import text_grid
 from analytics.read.delimited.text import decoded
-from analytics.read.files import refused_if_damaged
 from analytics.read.grid import Grid
 from analytics.read.inputs import InputFile
-from analytics.read.isolation import isolated
-from analytics.read.signatures import SAVE_AS_TEXT
-from analytics.read.size import check_unpacked_size
-from analytics.read.workbook.sheets import worksheet
+from analytics.read.workbook.text import read_worksheet
 from analytics.recipe.read import Read
-
-# The library fills the whole rectangle between a sheet's farthest cells, so two cells can ask for any amount.
-LEAST_MEMORY = 400 * MEGABYTE
-MEMORY_PER_BYTE = 30
 
 
 def workbook_grid(file: InputFile, options: Read, notes: list[str], *, of_values: bool) -> Grid:
-    size = _unpacked_size(file)
-    check_unpacked_size(size)
-    sheet = isolated(
-        partial(worksheet, file.path, options.sheet, options.decimal or ".", of_values=of_values),
-        size=size,
-        memory=min(LEAST_MEMORY + MEMORY_PER_BYTE * size, max(LEAST_MEMORY, limits().memory_bytes)),
-        refusal=InputError(
-            f"{quoted(file.base_name)} cannot be read as a workbook: it is damaged, is another kind of document, or "
-            f"has cells spread over too large an area. {SAVE_AS_TEXT}"
-        ),
-    )
+    sheet = read_worksheet(file, options, of_values=of_values)
     if not options.sheet and (others := [name for name in sheet.all_names if name != sheet.name]):
         notes.append(f"Read the sheet {quoted(sheet.name)}, and not {listed(others)} (read.sheet).")
     return replace(text_grid(decoded(sheet.text), options, notes), choices={"sheet": sheet.all_names})
-
-
-def _unpacked_size(file: InputFile) -> int:
-    with refused_if_damaged(file, "a workbook"):
-        if not zipfile.is_zipfile(file.path):
-            return file.path.stat().st_size
-        with zipfile.ZipFile(file.path) as archive:
-            return sum(member.file_size for member in archive.infolist())
