@@ -10,6 +10,7 @@ from pyarrow import compute, dataset, feather, parquet
 
 from analytics.errors import InputError
 from analytics.phrases import quoted
+from analytics.read.feather_size import check_declared_size
 from analytics.read.files import first_bytes, refused_if_damaged
 from analytics.read.grid import Grid, side_by_side
 from analytics.read.inputs import InputFile
@@ -58,6 +59,7 @@ def _table(file: InputFile) -> pa.Table:
             check_shape(metadata.num_rows, metadata.num_columns - 1)
             check_unpacked_size(sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
             return _gathered(stored.iter_batches(ROWS_PER_BATCH), stored.schema_arrow)
+    check_declared_size(file.path)
     with pa.OSFile(str(file.path)) as stream:
         reader = pa.ipc.open_file(stream)
         check_shape(dataset.IpcFileFormat().make_fragment(stream).count_rows(), len(reader.schema) - 1)

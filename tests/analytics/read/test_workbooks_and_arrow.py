@@ -4,6 +4,8 @@ import sys
 from datetime import date
 
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 from tests.analytics.read.examples import FRAME, ROWS, feather, ods_members, xlsx
@@ -76,3 +78,19 @@ def test_a_long_text_that_every_row_repeats_counts_in_full(refusal, monkeypatch)
     frame = pd.DataFrame({"gene": pd.Categorical(["g" * 10_000] * 200), "a": 1})
     for contents in (feather(frame), frame.astype({"gene": str}).to_parquet()):
         assert "CORAZON_MAX_UNPACKED_MB" in refusal(contents)
+
+
+@pytest.mark.filterwarnings("ignore:Feather V1")
+def test_feather_of_version_1_and_from_polars_is_read(read, tmp_path):
+    FRAME.reset_index().to_feather(old := tmp_path / "old", version=1)
+    pl.from_pandas(FRAME.reset_index()).write_ipc(new := tmp_path / "new", compression="zstd")
+    for table in (read(old).table, read(new).table):
+        assert (table.gene_ids.to_list(), table.values.tolist()) == (["Actb", "Myc"], [[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize("store", [list, pd.Categorical], ids=["batch", "dictionary"])
+def test_a_huge_compressed_batch_is_refused_unopened(refusal, monkeypatch, store):
+    contents = feather(pd.DataFrame({"gene": store(["g" * 2_000_000]), "a": 1}))
+    monkeypatch.setenv("CORAZON_MAX_UNPACKED_MB", "1")
+    monkeypatch.delattr(pa.ipc, "open_file")
+    assert "CORAZON_MAX_UNPACKED_MB" in refusal(contents)
