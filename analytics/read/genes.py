@@ -9,9 +9,12 @@ from analytics.errors import InputError
 from analytics.phrases import counted, listed
 from analytics.read.grid import Grid
 from analytics.read.kind import guess_kind, guess_kind_of_cells
+from analytics.read.matrices.stored import ONLY_ZEROS, note_empty_cells
+from analytics.read.numbers import column_blocks
 from analytics.read.vocabulary import NOT_A_GENE
 from analytics.recipe.read import Missing, Read
 from analytics.table import Mask, Table, made_unique
+from analytics.threads import in_order
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|fev|abr|ago|set|out|dez|dic|mrz|mär|okt)"
 DATE = (
@@ -28,8 +31,10 @@ def settle_genes(table: Table, grid: Grid, options: Read, notes: list[str]) -> t
     if (options.kind or grid.kind) not in ("measurements", "distances"):
         table = _without_non_genes(table, notes)
         _note_odd_ids(table, notes)
+    if options.kind == "single_cell":
+        table = _without_empty_cells(table, notes)
     # One pass answers two questions, since a minimum is NaN if any value is missing.
-    lowest = table.values.min()
+    lowest = np.min(list(in_order(lambda block: table.values[:, block].min(), column_blocks(table.values))))
     is_complete = not np.isnan(lowest)
     if not is_complete:
         lowest = np.fmin.reduce(table.values, axis=None)
@@ -56,6 +61,15 @@ def _without_non_genes(table: Table, notes: list[str]) -> Table:
     names = table.gene_ids.filter(is_tally).to_list()
     notes.append(f"Left out the totals {listed(names)}, which are not genes; rename one to keep it.")
     return _keeping(table, ~is_tally.to_numpy(), f"The table holds only totals, such as {listed(names)}, and no genes.")
+
+
+def _without_empty_cells(table: Table, notes: list[str]) -> Table:
+    """Stored matrices lose theirs before they are held in memory, and every other format here."""
+    keep = np.array([np.fmax.reduce(np.abs(cell)) > 0 for cell in table.values.T])
+    if not keep.any():
+        raise InputError(ONLY_ZEROS)
+    note_empty_cells(table.sample_ids.filter(~keep).to_list(), notes)
+    return table if keep.all() else replace(table, values=table.values[:, keep], samples=table.samples.filter(keep))
 
 
 def _note_odd_ids(table: Table, notes: list[str]) -> None:
@@ -89,7 +103,7 @@ def _with_unique_names(table: Table, options: Read, notes: list[str]) -> Table:
     notes.append(f"{outcome}: {listed(repeated)} (read.duplicates).")
     if options.duplicates == "keep":
         return replace(table, genes=_with_suffixes(table.genes))
-    return _merged(table, average=options.duplicates == "mean")
+    return merged_by_id(table, average=options.duplicates == "mean")
 
 
 def _with_missing_rule(table: Table, rule: Missing, notes: list[str]) -> Table:
@@ -128,7 +142,7 @@ def _with_suffixes(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.Series(names.name, made_unique(names)))
 
 
-def _merged(table: Table, *, average: bool) -> Table:
+def merged_by_id(table: Table, *, average: bool) -> Table:
     """Missing cells take no part, and a cell that all the rows miss stays missing."""
     merged = table.keeping_genes(table.gene_ids.is_first_distinct().to_numpy())
     groups = table.gene_ids.cast(pl.Enum(merged.gene_ids)).to_physical().to_numpy()

@@ -8,7 +8,7 @@ import polars as pl
 from analytics.design import annotation_column, classes_of
 from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
-from analytics.read.genes import _merged as merged
+from analytics.read.genes import merged_by_id
 from analytics.read.reading import Reading
 from analytics.table import Indices, Table, Vector
 
@@ -51,7 +51,7 @@ def summed_by(reading: Reading) -> Reading:
 
 def _summed(table: Table, names: pl.Series, title: str) -> Table:
     _, groups = classes_of(names)
-    sums = merged(replace(table, genes=names.to_frame("id")), average=False)
+    sums = merged_by_id(replace(table, genes=names.to_frame("id")), average=False)
     others = table.genes.get_columns()[1:]
     ids = sums.gene_ids.alias(next((column.name for column in others if column.name == title), title))
     agreed = (_agreed(column, groups) for column in others if column.name.casefold() != title.casefold())

@@ -23,6 +23,7 @@ FEWEST_CELLS = 100
 LARGEST_SHARE_DETECTED = 0.4
 GENE_EXPRESSION = "Gene Expression"
 FEATURE_TYPE = "feature_type"
+ONLY_ZEROS = "The matrix holds nothing but zeros, so there is nothing to analyse."
 
 
 class Entries(NamedTuple):
@@ -64,12 +65,10 @@ def loaded(stored: Stored, options: Read, notes: list[str]) -> Loaded:
     detected, samples, looks_like_cells = _survey(stored, genes)
     of_cells = options.kind == "single_cell" or (looks_like_cells and options.kind in (None, "logged"))
     if not samples.any():
-        raise InputError("The matrix holds nothing but zeros, so there is nothing to analyse.")
+        raise InputError(ONLY_ZEROS)
     if not of_cells:
         samples[:] = True
-    elif not samples.all():
-        empty = sample_ids[~samples]
-        notes.append(f"Left out {counted(len(empty), 'empty cell')}, such as {listed(empty[:2].tolist())}.")
+    note_empty_cells(sample_ids[~samples].tolist(), notes)
     allowed = limits()
     if genes.sum() > min(allowed.rows_or_columns, allowed.values // samples.sum()):
         undetected = gene_ids[genes & ~detected]
@@ -86,6 +85,11 @@ def loaded(stored: Stored, options: Read, notes: list[str]) -> Loaded:
         dropped,
         notes,
     )
+
+
+def note_empty_cells(names: list[str], notes: list[str]) -> None:
+    if names:
+        notes.append(f"Left out {counted(len(names), 'empty cell')}, such as {listed(names[:2])}.")
 
 
 def _of_gene_expression(genes: Labels, notes: list[str]) -> NDArray[np.bool_]:

@@ -34,6 +34,7 @@ TENX = {
     "features.tsv": "E1\tActb\tGene Expression\nE2\tMyc\tGene Expression\n",
     "barcodes.tsv": "\n".join(BARCODES) + "\n",
 }
+FEATURES = {"features/id": [b"E1", b"E2"], "features/name": [b"Actb", b"Myc"], "features/feature_type": [b"G", b"G"]}
 
 
 def salmon(first, second, length=100):
@@ -129,3 +130,8 @@ def hdf5(datasets):
     with h5py.File(saved := io.BytesIO(), "w") as root:
         root.update({path: np.array(cells) for path, cells in datasets.items()})
     return saved.getvalue()
+
+
+def cell_ranger(genes):
+    parts = {"data": [1, 3, 2, 4], "indices": [0, 1, 0, 1], "indptr": [0, 2, 2, 4], "barcodes": np.array(BARCODES, "S")}
+    return hdf5({f"matrix/{name}": cells for name, cells in (parts | genes).items()})

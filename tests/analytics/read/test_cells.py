@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from tests.analytics.read.examples import BARCODES, TENX, annotated, h5ad, hdf5
+from tests.analytics.read.examples import BARCODES, FEATURES, TENX, annotated, cell_ranger, h5ad, hdf5
 
 # The second cell is empty.
 COUNTS = np.array([[1.0, 3], [0, 0], [2, 4]])
@@ -76,16 +76,37 @@ def test_a_huge_declared_matrix_is_refused(refusal):
     assert "CORAZON_MAX_UNPACKED_MB" in refusal(h5ad(annotated(COUNTS), inflate))
 
 
-@pytest.mark.parametrize(
-    "genes",
-    [
-        {"genes": [b"E1", b"E2"], "gene_names": [b"Actb", b"Myc"]},
-        {"features/id": [b"E1", b"E2"], "features/name": [b"Actb", b"Myc"], "features/feature_type": [b"G", b"G"]},
-    ],
-)
+@pytest.mark.parametrize("genes", [{"genes": [b"E1", b"E2"], "gene_names": [b"Actb", b"Myc"]}, FEATURES])
 def test_cell_rangers_hdf5_is_read(read, genes):
-    parts = {"data": [1, 3, 2, 4], "indices": [0, 1, 0, 1], "indptr": [0, 2, 2, 4], "barcodes": np.array(BARCODES, "S")}
-    assert_two_cells(read(hdf5({f"matrix/{name}": cells for name, cells in (parts | genes).items()})))
+    assert_two_cells(read(cell_ranger(genes)))
+
+
+def test_h5ad_from_before_version_0_7_is_read(read):
+    obs = np.array(list(zip(BARCODES, [1, 0, -1], strict=True)), [("index", "S18"), ("type", "i1")])
+    var = np.array([("Actb",), ("Myc",)], [("index", "S4")])
+    reading = read(hdf5({"X": COUNTS, "obs": obs, "var": var, "uns/type_categories": [b"B", b"T"]}))
+    assert_two_cells(reading)
+    assert reading.table.samples["type"].to_list() == ["T", None]
+
+
+def test_h5ad_from_version_0_7_is_read(read):
+    def age(root):
+        root["obs"].update({"type": np.array([1, 0, -1]), "__categories/type": np.array([b"B", b"T"])})
+        root["obs"].attrs["column-order"] = ["type"]
+        shape = root["X"].attrs["shape"]
+        root["X"].attrs.clear()
+        root["X"].attrs.update(h5sparse_format="csr", h5sparse_shape=shape)
+
+    reading = read(h5ad(annotated(sparse.csr_matrix(COUNTS), BARCODES), age))
+    assert_two_cells(reading)
+    assert reading.table.samples["type"].to_list() == ["T", None]
+
+
+def test_a_text_table_of_cells_loses_its_empty_ones(read, refusal):
+    text = f"gene,{','.join(BARCODES)}\nActb,1,0,2\nMyc,3,NA,4\n"
+    assert_two_cells(read(text, kind="single_cell"))
+    assert len(read(text, kind="counts").table.samples) == 3
+    assert "nothing but zeros" in refusal("gene,a,b\nActb,0,0\n", kind="single_cell")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.analytics.read import examples
 
 ROUNDS = int(os.environ.get("CORAZON_FUZZ_ROUNDS", "40"))
 PIECES = [b"", b"\t", b"\n", b",", b'"', b"0", b"-1", b"99999999999", b"NA", b"inf", b"#", b" ", b"\r", b"\xff"]
-ISOLATED = {"xlsx", "h5ad"}
+ISOLATED = {"xlsx", "ods", "h5ad", "cell ranger"}
 VALID = {
     "gct 1.2": [examples.GCT_2],
     "gct 1.3": [examples.GCT_3],
@@ -32,6 +32,8 @@ VALID = {
     "feather": [examples.feather()],
     "parquet": [examples.FRAME.to_parquet()],
     "xlsx": [examples.xlsx({"One": examples.ROWS})],
+    "ods": [examples.ods_members(examples.ROWS)],
+    "cell ranger": [examples.cell_ranger(examples.FEATURES)],
     "h5ad": [examples.h5ad(examples.annotated(sparse.csr_matrix(np.eye(3))))],
 }
 
@@ -55,6 +57,9 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(read, zipped, form):
         files = [zipped(contents) if isinstance(contents, dict) else contents for contents in VALID[form]]
         victim = chance.randrange(len(files))
         files[victim] = damaged(files[victim], chance)
+        if form == "ods":  # Damage to the packed bytes would seldom get past the zip's checksums.
+            [members] = VALID[form]
+            files = [zipped(members | {"content.xml": damaged(members["content.xml"], chance)})]
         kind = form if form in ("distances", "measurements") else None
         with contextlib.suppress(InputError):
             table = read([(f"s{at}", contents) for at, contents in enumerate(files)], kind=kind).table
