@@ -17,7 +17,7 @@ from analytics.recipe.read import Read
 
 SIGNATURE = re.compile(rb'\s*"?!(?:Series_\w+|Sample_\w+|series_matrix_table_begin)"?\s*?([\t,;])')
 END = re.compile(rb'[\r\n]"?!series_matrix_table_end')
-TRAIT = re.compile(r"!Sample_(title|source_name|characteristics)(?:_ch(\d))?")
+TRAIT = re.compile(r"!sample_(title|source_name|characteristics)(?:_ch(\d))?")
 
 
 def geo_grid(file: InputFile, signature: re.Match[bytes], options: Read, notes: list[str]) -> Grid:
@@ -47,7 +47,7 @@ def _traits(lines: list[list[str]], width: int) -> dict[str, list[str | None]]:
     """Characteristics are filed by the tag in each cell, since one line may hold different ones."""
     traits: dict[str, list[str | None]] = {}
     for cells in lines:
-        if not (match := TRAIT.fullmatch(cells[0])):
+        if not (match := TRAIT.fullmatch(cells[0].lower().replace(" ", "_"))):
             continue
         field, channel = match.groups()
         for position, cell in enumerate(cells[1:width], start=1):

@@ -13,6 +13,7 @@ ROW_OF_VALUES = re.compile(rb'[\t,; ]"?[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?"?(?:[\t,;
 NOT_A_TABLE = re.compile(rb"\s*[{\[<%]|(?s:.*?)\x00|\s*\"?!Platform")
 # Tables in their own right, whose first lines are not rows of values.
 DESCRIBED_TABLE = re.compile(rb'#1\.[23]|"?!Series_')
+BOOTSTRAP = re.compile(r"bs_abundance_\d+\.tsv")
 
 
 def tables_among(members: list[InputFile], notes: list[str]) -> list[InputFile]:
@@ -30,6 +31,8 @@ def tables_among(members: list[InputFile], notes: list[str]) -> list[InputFile]:
 def _results_of_tools(members: list[InputFile]) -> list[InputFile]:
     """Where a tool wrote both, its genes are taken and its transcripts are not."""
     tools = {member: tool for member in members if (tool := tool_of_text(as_utf8(opening(member))))}
+    # Only their names tell kallisto's bootstrap estimates from further samples.
+    tools = {member: tool for member, tool in tools.items() if not BOOTSTRAP.match(member.base_name)}
     if RSEM_GENES in tools.values():
         return [member for member, tool in tools.items() if tool != RSEM_TRANSCRIPTS]
     # Only its name tells salmon's sums by gene from its transcripts.

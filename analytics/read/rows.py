@@ -8,6 +8,7 @@ import polars as pl
 from analytics.phrases import counted, listed
 from analytics.read.cells import FAILED_VALUE, Sort, is_missing, sort_of
 from analytics.read.contents import TOP_ROWS
+from analytics.read.derived import COORDINATE
 from analytics.read.grid import Grid
 from analytics.read.vocabulary import LENGTH, SAMPLE_IDENTIFIER, SAMPLE_TRAIT, describes_genes, names_the_rows
 from analytics.recipe.read import Read
@@ -48,6 +49,8 @@ def count_annotation_rows(grid: Grid, ids: pl.Series, samples: list[int], annota
     a marked row below it, or that gene annotation is blank in just these rows.
     """
     count = 0
+    # featureCounts lists every exon's start and end in one cell, which would pass for a label.
+    samples = [at for at in samples if grid.names[at] not in COORDINATE] or samples
     samples = samples[:: 1 + len(samples) // SAMPLED_COLUMNS]
     unannotated = _leading_unannotated_rows(grid, annotation)
     for row in range(min(TOP_ROWS, grid.cells.height - 1)):

@@ -26,8 +26,9 @@ def test_options_override_the_roles_that_a_format_declares(read):
     assert reading.table.samples.rows() == [("b", None, "PC3")]
 
 
-def test_geo_characteristics_are_filed_by_their_tags(read):
-    samples = read(GEO).table.samples
+@pytest.mark.parametrize("title", ["!Sample_title", "!SAMPLE TITLE"])
+def test_geo_characteristics_are_filed_by_their_tags(read, title):
+    samples = read(GEO.replace("!Sample_title", title)).table.samples
     assert samples.columns == ["sample", "title", "sex", "age"]
     assert samples.rows() == [("GSM1", "liver", "F", "5"), ("GSM2", "brain", None, "3")]
 

@@ -71,3 +71,40 @@ def test_too_many_files_are_refused_after_the_first(refusal, monkeypatch):
 
 def test_a_trailing_tab_does_not_turn_strands_into_samples(read):
     assert read(star(10, 30).replace("\n", "\t\n")).table.values.tolist() == [[10], [30]]
+
+
+def test_the_header_that_the_gdc_adds_to_star_is_read(read):
+    def gdc(count):
+        return (
+            "# gene-model: GENCODE v36\n"
+            "gene_id\tgene_name\tgene_type\tunstranded\tstranded_first\tstranded_second\ttpm_unstranded\n"
+            "N_unmapped\t\t\t7\t7\t7\t\nN_noFeature\t\t\t1\t900\t900\t\n"
+            f"ENSG1.5\tACTB\tprotein_coding\t{count}\t5\t5\t0.5\nENSG2.1\tXIST\tlncRNA\t30\t14\t16\t9.25\n"
+        )
+
+    table = read([("a.tsv", gdc(10)), ("b.tsv", gdc(11))]).table
+    assert table.values.tolist() == [[10, 11], [30, 30]]
+    assert table.genes.rows() == [("ENSG1.5", "ACTB", "protein_coding"), ("ENSG2.1", "XIST", "lncRNA")]
+
+
+def test_kallistos_bootstraps_are_no_samples(read, zipped):
+    names = [f"{sample}/{file}.tsv" for sample in "ab" for file in ("abundance", "bs_abundance_0")]
+    assert read(zipped(dict.fromkeys(names, kallisto(1, 2)))).table.sample_ids.to_list() == ["a", "b"]
+
+
+def test_a_tools_file_that_a_spreadsheet_gave_decimal_commas_is_read(read):
+    text = "Name;Length;EffectiveLength;TPM;NumReads\nActb;1.900;1.700;9,5;1,5\nMyc;800;50;0,5;2,25\n"
+    table = read([("a", text), ("b", text)]).table
+    assert (table.values[:, 0].tolist(), table.lengths.tolist()) == ([1.5, 2.25], [1700, 50])
+
+
+def test_a_tool_is_known_in_any_letter_case(read):
+    assert read(salmon(1, 2).upper()).table.values.tolist() == [[1], [2]]
+
+
+def test_a_point_in_stars_counts_is_never_taken_for_a_decimal_mark(refusal):
+    assert "decimals or thousands" in refusal(star(10, 3000).replace("3000", "3.000"))
+
+
+def test_a_first_gene_with_several_exons_is_no_annotation_row(read):
+    assert read(featurecounts(10, 30)).table.values.tolist() == [[10], [30]]
