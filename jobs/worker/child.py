@@ -6,6 +6,7 @@ It reads one JSON request a line, and answers with progress lines and then one o
 import json
 import os
 import queue
+import signal
 import sys
 import threading
 import time
@@ -38,8 +39,8 @@ class Replies:
 def _listen(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
     for line in sys.stdin:
         requests.put(json.loads(line))
-    # Standard input ends when the parent does, however it died.
-    os._exit(0)
+    # Standard input ends when the parent does, however it died. The group holds any parser that this process started.
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import select
+import signal
 import subprocess
 import sys
 import threading
@@ -68,12 +69,20 @@ class Child:
                     stage, progress = reply["stage"], reply["progress"]
             except EOFError:
                 return Outcome("crashed", f"The computing process ended with status {self._process.wait()}.")
-            if psutil.Process(self._process.pid).memory_info().rss > memory:
+            if self._resident_bytes() > memory:
                 return Outcome("out_of_memory")
             if time.monotonic() > deadline:
                 return Outcome("out_of_time")
             if shutting_down.is_set() or not still_wanted(stage, progress):
                 return Outcome("abandoned")
+
+    def _resident_bytes(self) -> int:
+        """With the processes that it started: workbooks and HDF5 are parsed in one of their own."""
+        child, total = psutil.Process(self._process.pid), 0
+        for process in (child, *child.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return total
 
     def _replies(self, seconds: float) -> Iterator[dict[str, Any]]:
         assert self._process.stdout
@@ -100,8 +109,12 @@ class Child:
             self._start()
 
     def kill(self) -> None:
-        with suppress(BrokenPipeError), self._process:
-            self._process.kill()
+        """Ends its whole process group, so that no parser is left running."""
+        assert self._process.stdin
+        if self._process.stdin.closed:
+            return  # Killed before, and its number may be another's by now.
+        with suppress(BrokenPipeError, ProcessLookupError, PermissionError), self._process:
+            os.killpg(self._process.pid, signal.SIGKILL)
 
 
 class Pool:
