@@ -1,10 +1,10 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 
 from analytics.phrases import in_bytes
+from corazon_web.errors import refused_upload
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -41,8 +41,6 @@ def upload_limit(respond: View) -> View:
             f"The upload is {in_bytes(int(length))}, and this server takes at most {in_bytes(limit)}. "
             "Compress the file with gzip, or ask the admin to raise the limit."
         )
-        if "text/html" in request.headers.get("Accept", ""):
-            return render(request, "413.html", {"message": message}, status=413)
-        return JsonResponse({"message": message}, status=413)
+        return refused_upload(request, message, 413)
 
     return middleware

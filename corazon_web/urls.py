@@ -12,3 +12,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("favicon.ico", RedirectView.as_view(url="static/logo.svg")),
 ]
+
+handler500 = "corazon_web.errors.server_error"

@@ -16,6 +16,8 @@ def flush_to_disk(folder: Path) -> None:
 
 
 def is_disk_full(error: BaseException) -> bool:
+    if "database or disk is full" in str(error):  # SQLite's words
+        return True
     # polars gives the system's words without the number.
     return isinstance(error, OSError) and any(
         error.errno == number or os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT)
