@@ -8,6 +8,7 @@ RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
 
 USER corazon
 ENV CORAZON_DATA_DIR=/data
+ENV NUMBA_CACHE_DIR=/data/kernels
 VOLUME /data
 EXPOSE 8000
 CMD ["corazon", "web", "--host", "0.0.0.0"]

@@ -2,7 +2,10 @@
 
 from importlib import import_module
 
+from threadpoolctl import threadpool_limits
+
 from analytics.analysis import Analysis
+from analytics.budget import require_room_to_analyse, require_room_to_normalize
 from analytics.cluster.dispatch import cluster_objects, clustering_space
 from analytics.design import annotation_column, smallest_groups
 from analytics.explain.known_classes import compare_with_classes
@@ -21,6 +24,7 @@ from analytics.recipe import Recipe
 from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.recipe.read import Read, noun_for
 from analytics.select import analysed_table, select_genes
+from analytics.warm_up import compile_once
 
 
 def read_genes(inputs: Inputs, options: Read) -> Reading:
@@ -39,13 +43,23 @@ def facts_of(reading: Reading) -> TableFacts:
     return TableFacts(table.kind, len(table.genes), len(table.samples), reading.cells, smallest_groups(table.samples))
 
 
-def run(inputs: Inputs, recipe: Recipe, journal: Journal, *, genes: Reading | None = None) -> Analysis:
-    """Read and analyse. `genes` is what `read_genes` gave for the same inputs, where that is at hand."""
+def run(
+    inputs: Inputs, recipe: Recipe, journal: Journal, *, genes: Reading | None = None, seconds: float | None = None
+) -> Analysis:
+    """Read and analyse. `genes` is what `read_genes` gave for these inputs, if at hand; `seconds` is the deadline."""
+    # A threaded BLAS adds in an order that depends on its threads, and its idle ones spin on the cores that ours need.
+    with threadpool_limits(1, "blas"):
+        return _run(inputs, recipe, journal, genes, seconds)
+
+
+def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None, seconds: float | None) -> Analysis:
     with journal.stage("read", "Reading the table", until=0.1):
         reading = read_all(inputs, recipe.read, genes)
     recipe = fitted_to(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
     for note in reading.notes:
         journal.note(note)
+    size = len(reading.table.genes), len(reading.table.samples)
+    require_room_to_normalize(*size, recipe)
     with journal.stage("normalize", "Normalizing", until=0.17):
         normalized = normalize(reading.table, recipe.normalize, journal)
         analysis = Analysis(recipe, journal, reading, normalized, select_genes(normalized, recipe, journal))
@@ -53,6 +67,7 @@ def run(inputs: Inputs, recipe: Recipe, journal: Journal, *, genes: Reading | No
             # A misspelt label is refused now, not after the clustering.
             annotation_column(getattr(normalized.table, recipe.objects), recipe.label, "label", of=recipe.objects)
         if recipe.cluster or recipe.reduce:
+            require_room_to_analyse(size[0], int(analysis.selection.kept.sum()), size[1], recipe, seconds)
             analysis.objects = Objects.of(analysed_table(normalized.table, analysis.selection, journal), recipe.objects)
     with journal.stage("quality", "Checking the samples", until=0.2):
         expressed = analysis.selection.expressed
@@ -68,6 +83,7 @@ def _cluster(analysis: Analysis, objects: Objects) -> None:
     if recipe.cluster is None:
         return
     _note_two_point_profiles(objects, recipe, journal)
+    compile_once(journal)
     with journal.stage("cluster", f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}", until=0.7):
         space = analysis.clustered = clustering_space(objects, recipe.cluster, journal)
         clustering = analysis.clustering = cluster_objects(space, recipe.cluster, seed=recipe.seed, journal=journal)

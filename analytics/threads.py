@@ -1,4 +1,4 @@
-"""Spreads work over the cores. Work is cut into the same pieces whatever their number, so results never depend on it."""
+"""Spreads work over the cores. It is cut into the same pieces whatever their number, so no result depends on that."""
 
 import os
 from collections import deque

@@ -23,7 +23,7 @@ BYTES_FOR_WINDOWS = 64_000_000
 
 
 class Crowd(NamedTuple):
-    """The points, each row times its weight and then the weight itself, padded to whole lanes; and a random mark each."""
+    """Each point times its weight, then the weight itself, padded to whole lanes; and a random mark for each."""
 
     weighted: Matrix
     marks: Indices
@@ -44,7 +44,7 @@ def climb(
     count, coordinates = screen.exact.shape
     weighted = aligned((count, (coordinates // DOUBLES + 1) * DOUBLES))
     weighted[:, :coordinates], weighted[:, coordinates:] = screen.exact * weights[:, None], weights[:, None]
-    crowd = Crowd(weighted, np.random.default_rng(0).integers(1 << 63, size=count, dtype=np.intp))
+    crowd = Crowd(weighted, np.asarray(np.random.default_rng(0).integers(1 << 63, size=count)))
     followed: set[int] = set()
     modes: dict[int, Vector] = {}
     for batch in spans(len(seeds), max(256, BYTES_FOR_WINDOWS // (8 * len(screen.panels)))):

@@ -1,8 +1,9 @@
 import numpy as np
 
 from analytics.cluster.clustering import Clustering, numbered_by_size, refuse_k_above
-from analytics.cluster.linkage import centres, chain
-from analytics.cluster.linkage.rows import LARGEST, MEAN, SMALLEST
+from analytics.cluster.linkage import centres
+from analytics.cluster.linkage.chain import merges_by_chain
+from analytics.cluster.linkage.clusters import LARGEST, MEAN, SMALLEST, Rule
 from analytics.cluster.linkage.spanning import merges_by_spanning
 from analytics.cluster.tree import cut_tree, tree_of
 from analytics.engine.space import Distinct, distinct_rows, in_space
@@ -21,15 +22,16 @@ ON_CENTRES = {
     ("mcquitty", SQUARED): centres.Rule(spread=True, halves=True),
 }
 ON_ROWS = {
-    "ward.d2": chain.Rule(MEAN, ward=True, squared=True),
-    "ward.d": chain.Rule(MEAN, ward=True),
-    "average": chain.Rule(MEAN),
-    "mcquitty": chain.Rule(MEAN, halves=True),
-    "complete": chain.Rule(LARGEST),
-    "single": chain.Rule(SMALLEST),
+    "ward.d2": Rule(MEAN, ward=True, squared=True),
+    "ward.d": Rule(MEAN, ward=True),
+    "average": Rule(MEAN),
+    "mcquitty": Rule(MEAN, halves=True),
+    "complete": Rule(LARGEST),
+    "single": Rule(SMALLEST),
 }
-# More saves little time, and a whole job on a transcriptome stays within 1.5 GB.
-BYTES_FOR_ROWS = 700_000_000
+BYTES_FOR_ROWS = 5_000_000_000
+# Ward is the recommended linkage, so under a correlation too a job on a transcriptome stays within 1.5 GB.
+BYTES_FOR_WARD_ROWS = 700_000_000
 
 
 def cluster(points: Matrix, options: Hierarchical, *, seed: int, journal: Journal) -> Clustering:
@@ -62,8 +64,9 @@ def _merges_of_distinct(points: Matrix, form: int, weights: Vector, linkage: Lin
     elif (linkage, form) in ON_CENTRES:
         merges = centres.merges_by_centres(points, weights, ON_CENTRES[linkage, form], journal)
     else:
-        rule, memory = ON_ROWS[linkage], min(BYTES_FOR_ROWS, limits().memory_bytes // 4)
-        merges, squared = chain.merges_by_chain(points, form, weights, rule, memory, journal), rule.squared
+        rule, lean = ON_ROWS[linkage], (linkage, form) == ("ward.d2", SQUARED)
+        memory = min(BYTES_FOR_WARD_ROWS if lean else BYTES_FOR_ROWS, limits().memory_bytes // 3)
+        merges, squared = merges_by_chain(points, form, weights, rule, memory, journal), rule.squared
     if squared:
         merges[:, 2] = np.sqrt(merges[:, 2])
     return merges

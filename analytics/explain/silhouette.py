@@ -40,7 +40,7 @@ def _mean_distances(
     points: Matrix, form: int, clusters: Indices, weights: Vector, advance: Callable[[float], None] | None
 ) -> tuple[Vector, Vector]:
     """For points sorted by cluster: the mean distance to the others in their own, and to the nearest other cluster."""
-    count, sizes, ends = len(points), np.bincount(clusters, weights), np.bincount(clusters).cumsum()
+    count, sizes, ends = len(points), np.bincount(clusters, weights).astype(float), np.bincount(clusters).cumsum()
     starts = [0, *ends[:-1].tolist()]
     pieces = [
         slice(first, min(first + POINTS_PER_PIECE, end))

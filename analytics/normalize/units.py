@@ -68,8 +68,9 @@ def _transcripts_per_million(table: Table, lengths: Vector) -> Matrix:
 def _usable_lengths(table: Table, unit: str, journal: Journal) -> Vector:
     if table.lengths is None or not (table.lengths > 0).any():
         raise InputError(
-            f'{unit} needs each gene\'s length, and the table gives none. Add a column named "Length", give a GTF as gene '
-            "information, name the column that holds them (read.length_column), or choose CPM (normalize.unit)."
+            f'{unit} needs each gene\'s length, and the table gives none. Add a column named "Length", name the '
+            "column that holds them (read.length_column), give a GTF as gene information, or choose CPM as the unit "
+            "(normalize.unit)."
         )
     usable = table.lengths > 0
     if not usable.all():

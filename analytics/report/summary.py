@@ -8,7 +8,7 @@ import numpy as np
 from analytics.analysis import Analysis
 from analytics.cluster.clustering import UNASSIGNED, inertia
 
-LIBRARIES = ("corazon", "numpy", "scipy", "scikit-learn", "polars")
+LIBRARIES = ("corazon", "numpy", "scipy", "numba", "polars")
 
 
 def summary_of(analysis: Analysis) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from jobs.worker.supervision import Child, Outcome, job_children, shutting_down
 
 logger = logging.getLogger(__name__)
 
-SMALLER_JOB = "Analyse fewer genes (select.top_variable), choose K-Means, or ask the admin to raise the limit."
+SMALLER_JOB = "Analyse fewer genes (select.top_variable), or ask the admin to raise the limit."
 
 
 def work_through_queue() -> None:
@@ -36,6 +36,7 @@ def run_attempt(job: Job, child: Child) -> None:
     started = time.monotonic()
     source = Source(job.datasets, Read(**job.recipe.get("read", {})))
     request = {"call": "analyse", "recipe": job.recipe, "folder": str(job.folder), **source.for_child()}
+    request["seconds"] = settings.JOB_DEADLINE_SECONDS
     outcome = child.call(
         request,
         seconds=settings.JOB_DEADLINE_SECONDS,

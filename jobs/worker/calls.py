@@ -1,12 +1,9 @@
 """What the child process can be asked to do. Arguments and answers are plain JSON."""
 
 import json
-import pkgutil
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import analytics.cluster
 from analytics import pipeline
 from analytics.figures.views import views_of
 from analytics.journal import Journal, ProgressListener
@@ -15,6 +12,7 @@ from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
 from analytics.recipe.read import Read
 from analytics.report.files import write_files
+from analytics.warm_up import compile_once, load_kernels
 from jobs.disk import flush_to_disk
 from jobs.layout import VIEWS
 from jobs.worker.parsed import keep_reading, kept_reading
@@ -23,15 +21,17 @@ Files = dict[str, list[list[str]]]
 
 
 def warm_up() -> None:
-    """Load the clustering methods now, so that no job waits for their imports."""
-    for module in pkgutil.iter_modules(analytics.cluster.__path__, "analytics.cluster."):
-        import_module(module.name)
+    """Load the kernels now, so that no job waits for them."""
+    compile_once(Journal())
+    load_kernels(Journal())
 
 
-def analyse(on_progress: ProgressListener, *, files: Files, parsed: str, recipe: dict[str, Any], folder: str) -> Any:
+def analyse(
+    on_progress: ProgressListener, *, files: Files, parsed: str, recipe: dict[str, Any], folder: str, seconds: float
+) -> Any:
     out = Path(folder)
     analysis = pipeline.run(
-        _inputs(files), parse_recipe(recipe), Journal(on_progress), genes=kept_reading(Path(parsed))
+        _inputs(files), parse_recipe(recipe), Journal(on_progress), genes=kept_reading(Path(parsed)), seconds=seconds
     )
     write_files(analysis, out)
     sizes = {file.name: file.stat().st_size for file in out.iterdir()}

@@ -1,0 +1,63 @@
+"""Compiles every kernel at the first start, so that no later run waits for the compiler."""
+
+import fcntl
+import hashlib
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from analytics.cluster import hierarchical, kmeans, meanshift
+from analytics.engine.compiled import CACHE_FOLDER
+from analytics.explain.silhouette import silhouettes
+from analytics.journal import Journal
+from analytics.recipe.cluster import Hierarchical, KMeans, MeanShift
+
+
+def load_kernels(journal: Journal) -> None:
+    """Run each method on a few points. That compiles what the cache lacks, and loads the rest."""
+    points, quiet = np.random.default_rng(0).normal(size=(40, 3)), Journal()
+    for number, linkage in enumerate(("ward.d2", "single", "average"), 1):
+        hierarchical.cluster(points, Hierarchical(method="hierarchical", linkage=linkage), seed=0, journal=quiet)
+        journal.advance(number / 5)
+    meanshift.cluster(points, MeanShift(method="meanshift", quantile=0.2), seed=0, journal=quiet)
+    journal.advance(4 / 5)
+    silhouettes(points, kmeans.cluster(points, KMeans(method="kmeans"), seed=0, journal=quiet).labels, "euclidean")
+
+
+def compile_once(journal: Journal) -> None:
+    """Costs nothing once it is done. Processes that start together wait for the first, and do not repeat its work."""
+    done = Path(CACHE_FOLDER, f"{_installation()}.done")
+    if done.exists():
+        return
+    # With no folder to write in, numba keeps its cache beside the code, and each method compiles when first used.
+    with suppress(OSError):
+        done.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            done.with_suffix(".lock").open("w") as lock,
+            journal.stage("compile", "Preparing, the first time only", until=0),
+        ):
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not done.exists():
+                load_kernels(journal)
+                done.touch()
+
+
+def _installation() -> str:
+    """Everything whose change makes numba compile again."""
+    sources = [
+        (str(path), path.stat().st_mtime_ns)
+        for path in sorted(Path(__file__).parent.rglob("*.py"))
+        if _has_kernels(path)
+    ]
+    return hashlib.sha256(repr((sys.version, version("numba"), sources)).encode()).hexdigest()[:12]
+
+
+def _has_kernels(path: Path) -> bool:
+    return b"engine.compiled" in path.read_bytes()
+
+
+if __name__ == "__main__":
+    compile_once(Journal())
