@@ -60,16 +60,18 @@ def upload(request: HttpRequest) -> HttpResponse:
     except InputError as error:
         return JsonResponse({"message": str(error)}, status=422)
     for dataset in datasets.values():
-        return JsonResponse({"key": dataset.key, "name": str(dataset), "size": in_bytes(dataset.size)})
+        return JsonResponse(_described(dataset))
     return JsonResponse({"message": "No file arrived. Choose it again."}, status=422)
 
 
 @require_POST
 def check(request: HttpRequest) -> HttpResponse:
     """The form as it should now stand: the recommendation follows the table and some choices, and choices can clash."""
-    draft, source, preview = _draft(request, _uploaded_datasets(request, Visitor.of(request)))
+    datasets = _uploaded_datasets(request, Visitor.of(request))
+    draft, source, preview = _draft(request, datasets)
     words, problem = draft.verdict()
     answer: dict[str, Any] = {"values": draft.values, "baseline": draft.baseline, "words": words, "problem": problem}
+    answer["uploads"] = {role: _described(dataset) for role, dataset in datasets.items()}
     if source and preview is None:
         ask_for_preview(source)
         answer["reading"] = True
@@ -78,6 +80,10 @@ def check(request: HttpRequest) -> HttpResponse:
         answer["preview"] = {"key": source.key, "kind": facts.kind, "html": _preview_html(preview, facts)}
         answer["preview"] |= {part: preview.get(part) for part in ("names", "sheet", "problem")}
     return JsonResponse(answer)
+
+
+def _described(dataset: Dataset) -> dict[str, Any]:
+    return {"key": dataset.key, "name": str(dataset), "size": in_bytes(dataset.size)}
 
 
 def _draft(request: HttpRequest, datasets: Datasets) -> tuple[Draft, Source | None, dict[str, Any] | None]:
@@ -133,6 +139,7 @@ def _form(request: HttpRequest, draft: Draft, datasets: Datasets, name: str = ""
         "datasets": datasets,
         "name": name,
         "examples": EXAMPLES,
+        "token_cookie": settings.CSRF_COOKIE_NAME,
         "upload_limit": settings.LIMITS.upload_bytes,
         "upload_limit_in_words": in_bytes(settings.LIMITS.upload_bytes),
     }

@@ -5,6 +5,7 @@ const MANY_COLUMNS = { sample: "read.sample_columns", annotation: "read.annotati
 
 export class Preview {
   #key;
+  #editedGrid;
 
   constructor(recipe, onChange) {
     this.recipe = recipe;
@@ -12,8 +13,13 @@ export class Preview {
     this.status = document.getElementById("reading");
     this.element.addEventListener("change", ({ target }) => {
       this.#assign(target.dataset.column, target.value);
+      this.#editedGrid = target.closest(".scroll");
       onChange();
     });
+  }
+
+  forgetRoles() {
+    this.#editedGrid = null;
   }
 
   show({ reading, preview }) {
@@ -25,6 +31,9 @@ export class Preview {
     const scrolled = this.element.querySelector(".scroll")?.scrollLeft ?? 0;
     // The server's template has escaped every name and cell.
     this.element.innerHTML = preview?.html ?? "";
+    // A role that is refused must be there to be changed back.
+    if (preview?.problem && this.#editedGrid) this.element.append(this.#editedGrid);
+    else this.forgetRoles();
     this.element.hidden = !preview;
     this.element.querySelector(".scroll")?.scrollTo(scrolled, 0);
     if (focused) this.element.querySelector(`[data-column="${CSS.escape(focused)}"]`)?.focus();

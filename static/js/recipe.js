@@ -1,5 +1,7 @@
 // Keeps the recipe's fields in step with the server, which owns the recommendation and every rule.
 
+import { currentToken } from "./token.js";
+
 export class RecipeFields {
   #latest = 0;
 
@@ -8,7 +10,6 @@ export class RecipeFields {
     this.words = document.getElementById("words");
     this.problem = document.getElementById("problem");
     this.#showChosenMethods();
-    this.offer();
   }
 
   textOf(name) {
@@ -19,7 +20,10 @@ export class RecipeFields {
 
   set(name, text) {
     const control = this.form.elements[name];
+    const isOnOffer = !control.dataset?.namesOf || [...control.options].some(({ value }) => value === text);
+    if (!isOnOffer) control.add(new Option(text, text));
     if (control.type === "checkbox") control.checked = Boolean(text);
+    else if (control instanceof RadioNodeList) for (const radio of control) radio.checked = radio.value === text;
     else control.value = text;
   }
 
@@ -49,15 +53,26 @@ export class RecipeFields {
     }
   }
 
-  // Resolves to the server's answer, or to nothing when it was lost or a newer check has overtaken it.
+  texts() {
+    const names = [...this.form.elements].map(({ name }) => name).filter((name) => name && name !== "csrfmiddlewaretoken");
+    return Object.fromEntries(names.map((name) => [name, this.textOf(name)]));
+  }
+
+  // Resolves to what the server makes of these texts, or to null when its answer was lost.
+  ask(texts) {
+    const body = new URLSearchParams({ ...texts, csrfmiddlewaretoken: currentToken(this.form) });
+    return fetch(this.form.dataset.checkUrl, { method: "POST", body })
+      .then((response) => (response.ok ? response.json() : null))
+      .catch(() => null);
+  }
+
+  // As `ask`, and follows the answer. Resolves to undefined when a newer check has overtaken this one.
   async check() {
     this.#showChosenMethods();
     const ticket = ++this.#latest;
-    const body = new FormData(this.form);
-    const answer = await fetch(this.form.dataset.checkUrl, { method: "POST", body })
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    if (!answer || ticket !== this.#latest) return null;
+    const answer = await this.ask(this.texts());
+    if (ticket !== this.#latest) return undefined;
+    if (!answer) return null;
     const shown = JSON.parse(this.form.elements.baseline.value);
     for (const [name, text] of Object.entries(answer.values)) {
       // A field that was edited, even while the answer was on its way, is the user's.

@@ -9,6 +9,10 @@ function quoted(cell) {
 export class SheetGrid {
   #shown;
   #samples = [];
+  // What was typed outlasts its sample's row, since a sample that was left out or a table that was replaced may return.
+  #typed = { names: [], rows: new Map() };
+  #isSetAside = false;
+  #saving;
 
   constructor(upload) {
     this.upload = upload;
@@ -24,26 +28,59 @@ export class SheetGrid {
     });
   }
 
-  get wasTyped() {
+  get #wasTyped() {
+    if (this.upload.busy) return this.upload.pending === this.#saving;
     return Boolean(this.upload.key.value) && this.upload.name === FILE_NAME;
+  }
+
+  // Withdraws the typed sheet, which the server would refuse for other samples, until its own are shown again.
+  setAside() {
+    this.#commit();
+    if (!this.#wasTyped) return;
+    this.#keepTyping();
+    this.#isSetAside = true;
+    this.#shown = null;
+    this.upload.clear();
   }
 
   show(sheet) {
     this.element.hidden = !sheet;
     if (!sheet || JSON.stringify(sheet) === this.#shown) return;
+    const hasOtherSamples = String(sheet.samples) !== String(this.#samples);
+    if (hasOtherSamples) this.#commit();
+    if (this.upload.busy) return;
     this.#shown = JSON.stringify(sheet);
     // What comes back from our own edit is already on the screen, perhaps with more typed since.
-    if (this.wasTyped && String(sheet.samples) === String(this.#samples)) return;
+    if (this.#wasTyped && !hasOtherSamples) return;
+    if (this.#wasTyped) this.#keepTyping();
+    else if (this.upload.key.value || !this.#isSetAside) this.#typed.rows.clear();
     this.#samples = sheet.samples;
+    const { names, rows } = this.#typed;
+    if (sheet.samples.some((sample) => rows.get(sample)?.some(Boolean))) {
+      this.#draw(names.map((name, at) => ({ name, cells: sheet.samples.map((sample) => rows.get(sample)?.[at]) })));
+      return this.#save();
+    }
     const described = sheet.columns.length > 0;
-    this.element.querySelector("summary").textContent = described ? "See or edit the sample sheet" : "Type the groups";
-    this.#suggest(Boolean(sheet.suggested));
+    this.#announce({ described, suggested: Boolean(sheet.suggested) });
     this.#draw(described ? sheet.columns : [{ name: "group", cells: sheet.suggested ?? [] }]);
   }
 
-  #suggest(suggested) {
+  // A browser reports an edit only when its cell loses the focus.
+  #commit() {
+    if (this.table.contains(document.activeElement)) document.activeElement.blur();
+  }
+
+  #keepTyping() {
+    if (!this.#samples.length) return;
+    const columns = this.#columns();
+    this.#typed.names = columns.map(({ name }) => name);
+    this.#samples.forEach((sample, row) => this.#typed.rows.set(sample, columns.map(({ cells }) => cells[row])));
+  }
+
+  #announce({ described, suggested = false }) {
     for (const part of this.element.querySelectorAll("[data-suggestion], [data-use]")) part.hidden = !suggested;
-    if (suggested) this.element.querySelector("summary").textContent = "Type the groups, or use those suggested";
+    const invitation = suggested ? "Type the groups, or use those suggested" : "Type the groups";
+    this.element.querySelector("summary").textContent = described ? "See or edit the sample sheet" : invitation;
   }
 
   #draw(columns) {
@@ -74,7 +111,9 @@ export class SheetGrid {
     const rows = this.#samples.map((sample, row) => [sample, ...columns.map(({ cells }) => cells[row])]);
     const text = [["sample", ...columns.map(({ name }) => name)], ...rows].map((row) => row.map(quoted).join("\t")).join("\n");
     this.upload.send([["samples", new File([text], FILE_NAME)]]);
-    this.#suggest(false);
+    this.#saving = this.upload.pending;
+    this.#isSetAside = false;
+    this.#announce({ described: true });
   }
 
   #inputAt(from, down, right) {
@@ -96,6 +135,7 @@ export class SheetGrid {
   #moveOnEnter(event) {
     if (event.key !== "Enter") return;
     event.preventDefault();
+    this.#commit();
     (this.#inputAt(event.target, 1, 0) ?? event.target).select();
   }
 }

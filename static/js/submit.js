@@ -1,3 +1,4 @@
+import { recall, remember } from "./memory.js";
 import { Preview } from "./preview.js";
 import { RecipeFields } from "./recipe.js";
 import { SheetGrid } from "./sheet.js";
@@ -5,6 +6,9 @@ import { Upload } from "./upload.js";
 import { useWordsFor } from "./wording.js";
 
 const LONGEST_WAIT = 1500;
+const WAIT_AFTER_A_LOSS = 3000;
+// Changing one of these gives the table other samples.
+const RESHAPING = ["read.orientation", "read.sheet"];
 
 const form = document.getElementById("job");
 const button = form.querySelector(".launch button");
@@ -14,31 +18,41 @@ const preview = new Preview(recipe, () => refresh());
 const table = new Upload(form.querySelector("[data-upload=table]"), tableChanged);
 const samples = new Upload(form.querySelector("[data-upload=samples]"), () => refresh());
 const geneInfo = new Upload(form.querySelector("[data-upload=gene_info]"), () => refresh());
+const uploads = [table, samples, geneInfo];
 const sheet = new SheetGrid(samples);
 let nextPoll;
 
 async function refresh(wait = 60) {
   clearTimeout(nextPoll);
   const answer = await recipe.check();
+  remember(recipe);
+  if (answer === null && table.key.value) nextPoll = setTimeout(refresh, WAIT_AFTER_A_LOSS);
   if (!answer) return null;
   preview.show(answer);
   document.getElementById("read-options").hidden = !table.key.value;
   if (answer.reading) {
     nextPoll = setTimeout(refresh, wait, Math.min(LONGEST_WAIT, wait * 1.3));
   } else if (!answer.preview?.problem) {
-    recipe.offer(answer.preview?.names);
-    design.hidden = !design.querySelector(".field:not([hidden])");
-    sheet.show(answer.preview?.sheet);
+    offer(answer.preview);
     useWordsFor(answer.preview?.kind);
   }
   return answer;
 }
 
+function offer({ names, sheet: described } = {}) {
+  recipe.offer(names);
+  design.hidden = !design.querySelector(".field:not([hidden])");
+  sheet.show(described);
+}
+
 // Another table has other columns, while a corrected file of the same name keeps what was chosen for it.
 function tableChanged({ renamed }) {
-  const aboutTheTable = form.querySelectorAll("#read-options [name], [data-names-of]");
-  if (renamed) recipe.reset([...aboutTheTable].map(({ name }) => name));
-  if (renamed && sheet.wasTyped) samples.clear();
+  preview.forgetRoles();
+  if (renamed) {
+    recipe.reset([...form.querySelectorAll("#read-options [name], [data-names-of]")].map(({ name }) => name));
+    sheet.setAside();
+    offer();
+  }
   refresh();
 }
 
@@ -47,6 +61,7 @@ table.input.addEventListener("chosen", () => {
 });
 
 form.addEventListener("change", ({ target }) => {
+  if (RESHAPING.includes(target.name)) sheet.setAside();
   if (target.name === "example") table.send([["example", target.value]]);
   else if (target.name) refresh();
 });
@@ -65,9 +80,13 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (button.getAttribute("aria-disabled") === "true" || unreadableNumber()?.reportValidity() === false) return;
   setBusy(true);
-  await Promise.all([table, samples, geneInfo].map(({ pending }) => pending));
-  const answer = await refresh();
-  const failed = [table, samples, geneInfo].find((upload) => upload.failed) ?? (!table.key.value && table);
+  let answer;
+  // A file that is chosen while Submit waits is the one that was meant.
+  do {
+    await Promise.all(uploads.map(({ pending }) => pending));
+    answer = await refresh();
+  } while (uploads.some(({ busy }) => busy));
+  const failed = uploads.find((upload) => upload.failed) ?? (!table.key.value && table);
   if (!failed && !answer?.problem) return form.submit();
   setBusy(false);
   if (!failed) return;
@@ -76,5 +95,6 @@ form.addEventListener("submit", async (event) => {
 });
 
 addEventListener("pageshow", () => setBusy(false));
-design.hidden = !design.querySelector(".field:not([hidden])");
+offer();
+await recall(recipe, uploads);
 if (table.key.value) refresh();

@@ -1,8 +1,11 @@
 // A drop area that sends its files at once, so that nothing on the form can cost the upload.
 
+import { currentToken } from "./token.js";
+
 export class Upload {
   #request;
   pending = Promise.resolve();
+  busy = false;
 
   constructor(area, onChange) {
     this.role = area.dataset.upload;
@@ -31,7 +34,7 @@ export class Upload {
   send(entries) {
     this.#request?.abort();
     const body = new FormData();
-    body.append("csrfmiddlewaretoken", this.form.elements.csrfmiddlewaretoken.value);
+    body.append("csrfmiddlewaretoken", currentToken(this.form));
     for (const [name, value] of entries) body.append(name, value);
     // fetch cannot report the progress of an upload.
     const request = (this.#request = new XMLHttpRequest());
@@ -42,12 +45,21 @@ export class Upload {
       this.#say(`Uploading: ${Math.round((100 * loaded) / total)}%`);
     };
     request.onload = request.onerror = () => this.#finish(request.response);
+    this.busy = true;
     this.pending = new Promise((resolve) => (request.onloadend = resolve));
     request.send(body);
   }
 
+  // Stands for files that are on the server.
+  hold({ key, name, size }) {
+    this.key.value = key;
+    this.name = name;
+    this.#say(`${name} (${size})`);
+  }
+
   clear() {
-    this.#request?.abort();
+    if (this.#request?.readyState !== XMLHttpRequest.DONE) this.#request?.abort();
+    this.busy = false;
     this.key.value = "";
     this.bar.hidden = true;
     this.#say("");
@@ -63,18 +75,15 @@ export class Upload {
     if (files.reduce((sum, file) => sum + file.size, 0) <= Number(uploadLimit)) {
       return this.send(files.map((file) => [this.role, file]));
     }
-    this.clear();
     this.#finish({ message: `This server takes at most ${uploadLimitInWords}. Compress the file with gzip, or ask the admin to raise the limit.` });
   }
 
   #finish(answer) {
-    this.bar.hidden = true;
-    this.key.value = answer?.key ?? "";
-    const renamed = Boolean(this.name) && answer?.name !== this.name;
-    this.name = answer?.name;
-    if (answer?.key) this.#say(`${answer.name} (${answer.size})`);
+    const earlier = this.name;
+    this.clear();
+    if (answer?.key) this.hold(answer);
     else this.#say(answer?.message ?? "The upload did not arrive. Check your connection, and choose the file again.", true);
-    this.onChange({ renamed });
+    this.onChange({ renamed: Boolean(earlier) && this.name !== earlier });
   }
 
   #say(text, failed = false) {

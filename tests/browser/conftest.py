@@ -22,7 +22,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def new_page(browser, site):
-    """Opens a page in a browser of its own. A script error, a blocked script or a call to another host fails the test."""
+    """Opens a page in a browser of its own. A script error, blocked script or call to another host fails the test."""
     contexts, faults = [], []
 
     def open_page(**options):

@@ -91,3 +91,16 @@ def test_measurements_are_called_features(page, tmp_path):
     press_submit(page)
     expect_status(page, "Download")
     expect(page.locator(".facts")).to_contain_text("Features")
+
+
+def test_a_single_sample_is_only_normalized(page, tmp_path):
+    (tmp_path / "one.tsv").write_text("gene\tliver\n" + "".join(f"g{n}\t{20 + n}\n" for n in range(30)))
+    choose_file(page, tmp_path / "one.tsv")
+    previewed(page)
+    expect(page.get_by_label("No clustering")).to_be_checked()
+
+
+def test_a_distance_matrix_has_objects_and_no_features(page, tmp_path):
+    (tmp_path / "far.csv").write_text(",a,b,c,d\na,0,1.5,2,3\nb,1.5,0,2.5,4\nc,2,2.5,0,1\nd,3,4,1,0\n")
+    choose_file(page, tmp_path / "far.csv")
+    expect(previewed(page).get_by_role("listitem").first).to_have_text("4 objects")

@@ -20,7 +20,6 @@ TABLES = [
     (["pbmc68k_reduced.h5ad"], None, "765 genes × 700 samples Logged"),
     (TENX, None, "507 genes × 1,107 cells Single-cell"),
     (["featurecounts_crypto_FLC1.txt"], None, "6,795 genes × 30 samples Read counts"),
-    (["htseq_two_samples.tsv"], None, "7,124 genes × 2 samples Read counts"),
     (["htseq_single_mouse.tsv"], None, "49,768 genes × 1 sample Read counts"),
     (["star_ERR458837_ReadsPerGene.out.tab"], None, "57,773 genes × 1 sample Read counts"),
     (["l1000_v1.3.gct"], None, "978 genes × 377 samples Logged"),
@@ -44,6 +43,18 @@ def test_a_real_table_is_previewed_and_analysed(page, files, sheet, understood):
     press_submit(page)
     expect_status(page, "Download")
     expect(page.locator(".figure:not(:has(.plot-container))")).to_have_count(0)
+
+
+def test_two_identical_samples_cannot_be_clustered_and_run_again_without(page):
+    choose_file(page, real_data("htseq_two_samples.tsv"))
+    expect(previewed(page)).to_contain_text("7,124 genes × 2 samples")
+    press_submit(page)
+    expect_status(page, "Error")
+    expect(page.locator(".problem")).to_contain_text("distinct")
+    page.get_by_role("link", name="Run again with changes").click()
+    page.get_by_label("No clustering").check()
+    press_submit(page)
+    expect_status(page, "Download")
 
 
 def test_a_turned_table_gets_its_lengths_from_a_gtf(page):
