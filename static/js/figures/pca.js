@@ -3,6 +3,7 @@
 import { asText, COLOURS, GRID, plot, scatterType, shortLabels, WARNING } from "./plot.js";
 
 const MOST_IN_LEGEND = 40;
+const LONGEST_IN_LEGEND = 32;
 const MOST_NAMED = 16;
 // Shapes keep classes apart once the colours that can be told apart have run out.
 const SHAPES = ["circle", "diamond", "square", "triangle-up"];
@@ -10,7 +11,7 @@ const COLOURS_PER_SHAPE = 12;
 
 function axis(number, explained) {
   const share = explained === undefined ? "" : ` (${(100 * explained).toFixed(1)}% of the variance)`;
-  return { title: { text: `PC${number}${share}` }, gridcolor: GRID, zerolinecolor: "#d5d2cb" };
+  return { title: { text: `PC${number}${share}` }, automargin: true, gridcolor: GRID, zerolinecolor: "#d5d2cb" };
 }
 
 function points({ x, y, names }, members, marker) {
@@ -23,7 +24,7 @@ function traces(data, { codes, classes, values, name, unclassed = "Not given" })
   const everyone = [...data.names.keys()];
   if (values) return [points(data, everyone, { color: values, colorscale: "Viridis", colorbar: { title: { text: asText(name) }, thickness: 12 } })];
   if (!codes) return [points(data, everyone, { color: COLOURS[1] })];
-  const labels = shortLabels(classes);
+  const labels = classes.every((label) => label.length <= LONGEST_IN_LEGEND) ? classes.map(asText) : shortLabels(classes);
   return [...Map.groupBy(everyone, (point) => codes[point])].sort(([a], [b]) => a - b).map(([code, members]) => ({
     ...points(data, members, { color: COLOURS[code + 1] ?? COLOURS[0], symbol: SHAPES[Math.floor(code / COLOURS_PER_SHAPE) % SHAPES.length] ?? "circle" }),
     name: labels[code] ?? unclassed,
@@ -54,11 +55,11 @@ export async function pca(element, data) {
   const colourings = [...(data.clusters ? [byCluster(data.clusters)] : []), ...data.colourings];
   const narrow = element.clientWidth < 600;
   const layout = {
-    height: narrow ? 480 : 520,
+    height: 520,
     xaxis: axis(1, data.explained[0]),
     yaxis: axis(2, data.explained[1]),
     annotations: outlierMarks(data),
-    legend: { itemsizing: "constant", ...(narrow && { orientation: "h", y: -0.2 }) },
+    legend: { itemsizing: "constant", ...(narrow && { orientation: "h", yref: "container", y: 0, yanchor: "bottom", x: 0 }) },
   };
   if (colourings.length > 1) chooser(element, colourings, (colouring) => Plotly.react(drawn, traces(data, colouring), drawn.layout));
   const drawn = await plot(element, traces(data, colourings[0] ?? {}), layout);

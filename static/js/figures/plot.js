@@ -13,18 +13,33 @@ export function asText(name) {
   return String(name).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-// Shortens long names: to their first words where those tell them apart, else at the end that keeps more apart.
+// The whole words with which every name starts.
+function sharedStart(names) {
+  const words = names[0].split(/(?<=[_ .:])/).slice(0, -1);
+  while (!names.every((name) => name.startsWith(words.join("")))) words.pop();
+  return words.join("");
+}
+
+// Shortens long names: by the start that all share, to first words that tell them apart, or at the end that keeps more apart.
 export function shortLabels(names) {
-  if (names.every((name) => name.length <= LONGEST_LABEL)) return names.map(asText);
+  const fit = (labels) => labels.every((label) => label.length <= LONGEST_LABEL);
+  if (fit(names)) return names.map(asText);
+  const shared = sharedStart(names).length;
+  const rests = names.map((name) => `…${name.slice(shared)}`);
+  if (names.length > 1 && fit(rests)) return rests.map(asText);
   for (let words = 1; words <= 4; words++) {
     const starts = names.map((name) => name.split(/(?=[_ .:])/).slice(0, words).join(""));
-    if (new Set(starts).size === names.length && starts.every((start) => start.length <= LONGEST_LABEL)) {
-      return starts.map((start, position) => asText(start === names[position] ? start : `${start}…`));
+    if (new Set(starts).size === names.length && fit(starts)) {
+      return names.map((name, position) => asText(fit([name]) ? name : `${starts[position]}…`));
     }
   }
   const cuts = [(name) => `${name.slice(0, LONGEST_LABEL - 1)}…`, (name) => `…${name.slice(1 - LONGEST_LABEL)}`];
   const [heads, tails] = cuts.map((cut) => names.map((name) => (name.length > LONGEST_LABEL ? cut(name) : name)));
   return (new Set(tails).size > new Set(heads).size ? tails : heads).map(asText);
+}
+
+export function labelPixels(names) {
+  return 7 * Math.max(...shortLabels(names).map((label) => label.length));
 }
 
 // An axis with one position per name, labelled as densely as `pixels` allows.
