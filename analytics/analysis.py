@@ -1,6 +1,9 @@
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from analytics.cluster.clustering import Clustering
+from analytics.design import annotation_column
 from analytics.explain.known_classes import Agreement
 from analytics.journal import Journal
 from analytics.normalize.steps import Normalized
@@ -30,3 +33,10 @@ class Analysis:
     silhouettes: Vector | None = None
     agreement: Agreement | None = None
     embeddings: dict[str, Embedding] = field(default_factory=dict)
+
+    @property
+    def classes(self) -> pl.Series | None:
+        """The analysed objects' known classes, where the recipe names a label."""
+        if self.objects is None or self.recipe.label is None:
+            return None
+        return annotation_column(self.objects.annotation, self.recipe.label, "label", of=self.recipe.objects)

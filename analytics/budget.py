@@ -4,6 +4,7 @@ from analytics.errors import InputError
 from analytics.limits import limits
 from analytics.phrases import counted, in_bytes
 from analytics.recipe import Recipe
+from analytics.table import Matrix
 from analytics.threads import thread_count
 
 # Python with its libraries and kernels loaded.
@@ -18,7 +19,7 @@ BEST_SPEED = 1e11
 def require_room_to_normalize(genes: int, samples: int, recipe: Recipe) -> None:
     allowed, per_gene = limits().memory_bytes, 8 * samples * _copies_kept(recipe)
     if (needed := BYTES_AT_REST + genes * per_gene) > allowed:
-        fitting = _rounded_down((allowed - BYTES_AT_REST) / per_gene)
+        fitting = rounded_down((allowed - BYTES_AT_REST) / per_gene)
         raise InputError(
             f"Normalizing {counted(genes, 'gene')} in {counted(samples, 'sample')} needs about {in_bytes(needed)} of "
             f"memory, and a job may use {in_bytes(allowed)}. About {fitting:,} "
@@ -44,6 +45,11 @@ def require_room_to_analyse(genes: int, analysed: int, samples: int, recipe: Rec
         raise _too_many_genes(analysed, samples, cost, fitting)
 
 
+def room_left(points: Matrix) -> float:
+    """The bytes that a method may take, beside a job's copies of the analysed table."""
+    return limits().memory_bytes - BYTES_AT_REST - COPIES_WHILE_CLUSTERING * points.nbytes
+
+
 def _copies_kept(recipe: Recipe) -> int:
     """The table as read, one copy for each step, and one for the work in between."""
     return 2 + len(recipe.normalize.in_words())
@@ -52,11 +58,11 @@ def _copies_kept(recipe: Recipe) -> int:
 def _too_many_genes(genes: int, samples: int, cost: str, fitting: float) -> InputError:
     return InputError(
         f"Analysing {counted(genes, 'gene')} in {counted(samples, 'sample')} needs {cost}. The "
-        f"{_rounded_down(fitting):,} most variable genes would fit (select.top_variable)."
+        f"{rounded_down(fitting):,} most variable genes would fit (select.top_variable)."
     )
 
 
-def _rounded_down(count: float) -> int:
+def rounded_down(count: float) -> int:
     """To two digits."""
     step = 10 ** max(len(str(int(count))) - 2, 0)
     return max(int(count) // step * step, 0)

@@ -13,7 +13,7 @@ class Journal:
         self.timings: dict[str, float] = {}
         self._on_progress = on_progress
         self._label = ""
-        self._done = 0.0
+        self.done = 0.0
         self._span = (0.0, 0.0)
 
     def note(self, sentence: str) -> None:
@@ -24,7 +24,7 @@ class Journal:
     @contextmanager
     def stage(self, name: str, label: str, *, until: float) -> Iterator[None]:
         """Time a stage under `name`, and show `label` while the whole run's progress moves on to `until`."""
-        self._label, self._span = label, (self._done, until)
+        self._label, self._span = label, (self.done, until)
         self.advance(0)
         started = time.perf_counter()
         yield
@@ -43,6 +43,6 @@ class Journal:
     def advance(self, fraction: float) -> None:
         """Report how much of the current stage, or part, is done. Progress never moves back."""
         low, high = self._span
-        self._done = max(self._done, low + min(fraction, 1) * (high - low))
+        self.done = max(self.done, low + min(fraction, 1) * (high - low))
         if self._on_progress:
-            self._on_progress(self._label, self._done)
+            self._on_progress(self._label, self.done)

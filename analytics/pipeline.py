@@ -1,6 +1,6 @@
 """The one pipeline behind the form, the API, the command and the Python call."""
 
-from importlib import import_module
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
@@ -11,6 +11,7 @@ from analytics.design import annotation_column, smallest_groups
 from analytics.explain.known_classes import compare_with_classes
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
+from analytics.normalize.replicates import averaged_by
 from analytics.normalize.steps import normalize
 from analytics.objects import Objects
 from analytics.quality import check_samples
@@ -21,9 +22,14 @@ from analytics.read.inputs import Inputs
 from analytics.read.load import read_inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
+from analytics.recipe.cluster import Distance
 from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.recipe.read import Read, noun_for
+from analytics.recipe.reduce import Method
+from analytics.reduce.dispatch import embed_each, scored
+from analytics.reduce.plan import plan_reductions
 from analytics.select import analysed_table, select_genes
+from analytics.table import Matrix
 from analytics.warm_up import compile_once
 
 
@@ -72,35 +78,47 @@ def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None
     with journal.stage("quality", "Checking the samples", until=0.2):
         expressed = analysis.selection.expressed
         analysis.quality = check_samples(normalized, expressed, recipe.normalize, journal, cells=reading.cells)
-    if analysis.objects:
-        _cluster(analysis, analysis.objects)
-        _reduce(analysis, analysis.objects)
+    if objects := analysis.objects:
+        linear = _before_log(analysis)
+        planned = plan_reductions(recipe, objects, linear, seconds, journal)
+        compile_once(journal)
+        _cluster(analysis, objects, until=0.8 if len(planned) < 2 else 0.4)
+        if planned:
+            _reduce(analysis, objects, planned, linear)
     return analysis
 
 
-def _cluster(analysis: Analysis, objects: Objects) -> None:
+def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
     recipe, journal = analysis.recipe, analysis.journal
     if recipe.cluster is None:
         return
     _note_two_point_profiles(objects, recipe, journal)
-    compile_once(journal)
-    with journal.stage("cluster", f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}", until=0.7):
+    with journal.stage("cluster", f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}", until=0.875 * until):
         space = analysis.clustered = clustering_space(objects, recipe.cluster, journal)
         clustering = analysis.clustering = cluster_objects(space, recipe.cluster, seed=recipe.seed, journal=journal)
-    with journal.stage("validate", "Measuring the clusters", until=0.8):
+    with journal.stage("validate", "Measuring the clusters", until=until):
         analysis.silhouettes = silhouettes(space.points, clustering.labels, recipe.cluster.metric, journal.advance)
-        if recipe.label is not None:
-            classes = annotation_column(objects.annotation, recipe.label, "label", of=recipe.objects)
+        if recipe.label is not None and (classes := analysis.classes) is not None:
             analysis.agreement = compare_with_classes(clustering.labels, classes, recipe.label, journal)
 
 
-def _reduce(analysis: Analysis, objects: Objects) -> None:
+def _reduce(analysis: Analysis, objects: Objects, planned: list[Method], linear: Matrix | None) -> None:
     recipe, journal = analysis.recipe, analysis.journal
-    for done, options in enumerate(recipe.reduce, 1):
-        until = 0.8 + 0.1 * done / len(recipe.reduce)
-        with journal.stage(options.method, f"Computing {options.in_words()}", until=until):
-            embed = import_module(f"analytics.reduce.{options.method}").embed
-            analysis.embeddings[options.method] = embed(objects.points, options, seed=recipe.seed, journal=journal)
+    embeddings = embed_each(planned, objects, linear, seed=recipe.seed, journal=journal, until=0.87)
+    with journal.stage("judge_maps", "Scoring the maps", until=0.93):
+        metric: Distance = "given" if recipe.read.kind == "distances" else "euclidean"
+        analysis.embeddings = scored(embeddings, objects.points, metric, analysis.classes, journal)
+
+
+def _before_log(analysis: Analysis) -> Matrix | None:
+    """What correspondence analysis works on, if the recipe may call for it."""
+    recipe, normalized = analysis.recipe, analysis.normalized
+    if not any(reduction.method in ("ca", "all") for reduction in recipe.reduce):
+        return None
+    table = replace(normalized.raw, values=normalized.before_log)
+    if recipe.normalize.average_by is not None:
+        table = averaged_by(table, recipe.normalize.average_by)
+    return Objects.of(analysed_table(table, analysis.selection, Journal()), recipe.objects).points
 
 
 def _note_two_point_profiles(objects: Objects, recipe: Recipe, journal: Journal) -> None:

@@ -52,8 +52,8 @@ def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Se
     missing = np.isnan(table.values).sum(axis=1)
     selection.require(missing <= MOST_MISSING * len(table.samples), f"missing in over {MOST_MISSING:.0%} of samples")
     selection.require(~normalized.unscalable_genes, "all zero or constant, which cannot be scaled")
-    if recipe.cluster and recipe.objects == "genes":
-        metric = recipe.cluster.metric
+    methods = [*filter(None, [recipe.cluster]), *recipe.reduce] if recipe.objects == "genes" else []
+    for metric in dict.fromkeys(method.metric for method in methods):
         flat = without_distance(table.values, metric)
         if metric in ("pearson", "cosine"):
             flat |= row_peaks(table.values) < SMALLEST  # its length would round to zero

@@ -14,6 +14,9 @@ from analytics.engine.compiled import CACHE_FOLDER
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
 from analytics.recipe.cluster import Hierarchical, KMeans, MeanShift
+from analytics.recipe.reduce import METHODS
+from analytics.reduce.plan import module_of
+from analytics.reduce.trust import trustworthiness
 
 
 def load_kernels(journal: Journal) -> None:
@@ -21,10 +24,16 @@ def load_kernels(journal: Journal) -> None:
     points, quiet = np.random.default_rng(0).normal(size=(40, 3)), Journal()
     for number, linkage in enumerate(("ward.d2", "single", "average"), 1):
         hierarchical.cluster(points, Hierarchical(method="hierarchical", linkage=linkage), seed=0, journal=quiet)
-        journal.advance(number / 5)
+        journal.advance(number / 7)
     meanshift.cluster(points, MeanShift(method="meanshift", quantile=0.2), seed=0, journal=quiet)
-    journal.advance(4 / 5)
+    journal.advance(4 / 7)
     silhouettes(points, kmeans.cluster(points, KMeans(method="kmeans"), seed=0, journal=quiet).labels, "euclidean")
+    journal.advance(5 / 7)
+    for name in ("mds", "nmds", "tsne", "isomap"):
+        options = METHODS[name].model_validate({"method": name})
+        trustworthiness(
+            points, "euclidean", [module_of(options).embed(points, options, seed=0, journal=quiet).coordinates]
+        )
 
 
 def compile_once(journal: Journal) -> None:

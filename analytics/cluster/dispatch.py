@@ -7,22 +7,17 @@ from analytics.distance import without_distance
 from analytics.errors import InputError
 from analytics.journal import Journal
 from analytics.objects import Objects
-from analytics.phrases import counted, listed
+from analytics.phrases import listed
 from analytics.recipe.cluster import Cluster
-from analytics.reduce.pca import principal_components
+from analytics.reduce.pca import on_components
 
 
 def clustering_space(objects: Objects, options: Cluster, journal: Journal) -> Objects:
     if options.components is None or len(objects.points) == 1:
         return objects
-    dimensions = min(options.components, len(objects.points) - 1, len(objects.attributes))
-    pca = principal_components(objects.points, dimensions)
-    journal.note(
-        f"The clustering used the first {counted(dimensions, 'principal component')} (cluster.components), which "
-        f"carry {sum(pca.facts['explained']):.0%} of the variance."
-    )
-    names = pl.DataFrame({"component": [f"PC{number}" for number in range(1, dimensions + 1)]})
-    return Objects(pca.coordinates, objects.annotation, names)
+    scores = on_components(objects.points, options.components, "The clustering", journal)
+    names = pl.DataFrame({"component": [f"PC{number}" for number in range(1, scores.shape[1] + 1)]})
+    return Objects(scores, objects.annotation, names)
 
 
 def cluster_objects(objects: Objects, options: Cluster, *, seed: int, journal: Journal) -> Clustering:

@@ -1,7 +1,7 @@
 """A row of numbers that lives in vector registers, for use inside kernels.
 
 numba vectorizes single loops, but does not keep a tile of sums in registers, which is where the speed is. Lanes take
-`+`, `-` and `*` with each other and with plain numbers; LLVM maps them to whatever the processor has.
+`+ - * /` with each other and with plain numbers; LLVM maps them to whatever the processor has.
 """
 
 import operator
@@ -164,3 +164,4 @@ def bit_count(_: Any, bits: Any) -> Any:
 _define_operator(operator.add, ir.IRBuilder.fadd)
 _define_operator(operator.sub, ir.IRBuilder.fsub)
 _define_operator(operator.mul, ir.IRBuilder.fmul)
+_define_operator(operator.truediv, ir.IRBuilder.fdiv)

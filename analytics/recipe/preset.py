@@ -37,6 +37,11 @@ def fitted_to(recipe: Recipe, facts: TableFacts) -> Recipe:
 def _over_preset(recipe: Recipe, facts: TableFacts) -> Recipe:
     given = recipe.as_given()
     merged = recommended(facts, given)
+    if "reduce" in given and (components := merged.get("cluster", {}).get("components")):
+        given["reduce"] = [
+            ({"components": components} if hasattr(reduction, "components") else {}) | keys
+            for reduction, keys in zip(recipe.reduce, given["reduce"], strict=True)
+        ]
     for key, value in given.items():
         start = merged.get(key)
         if isinstance(start, dict) and isinstance(value, dict):
@@ -50,7 +55,8 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
     """The recipe for this table, fitted around the choices in `given` but without them."""
     if facts.kind == "distances":
         cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.samples), "distance": "given"}
-        return {"objects": "samples", "cluster": cluster | {"linkage": "average"}}
+        reduce = [{"method": "pcoa", "distance": "given"}]
+        return {"objects": "samples", "cluster": cluster | {"linkage": "average"}, "reduce": reduce}
     of_cells = facts.cells or facts.kind == "single_cell"
     objects = given.get("objects", "samples" if of_cells or facts.kind == "measurements" else "genes")
     normalize, select = _preparation(facts, given)
@@ -64,9 +70,11 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
         if objects == "samples":
             select["top_variable"] = MOST_VARIABLE_FOR_SAMPLES
     cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.genes if objects == "genes" else facts.samples)}
+    maps: list[Keys] = [{"method": "pca"}]
     if of_cells and objects == "samples":
         cluster["components"] = COMPONENTS_FOR_CELLS
-    return recipe | {"cluster": cluster, "reduce": [{"method": "pca"}]}
+        maps += [{"method": "tsne", "components": COMPONENTS_FOR_CELLS}] if facts.samples > 3 else []
+    return recipe | {"cluster": cluster, "reduce": maps}
 
 
 def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:

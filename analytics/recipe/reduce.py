@@ -1,22 +1,159 @@
 """One class per reduction. Its `method` names the module in `analytics.reduce` that does the work."""
 
-from typing import Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from analytics.recipe.base import Options, option
+from analytics.recipe.cluster import DISTANCES, Distance
 
 
-class Pca(Options):
+def two_or_three() -> Any:
+    return option(2, "Dimensions", "Two or three.", ge=2, le=3)
+
+
+def a_distance() -> Any:
+    return option("euclidean", "Distance", "How two objects are compared.", labels=DISTANCES)
+
+
+def first_components() -> Any:
+    help_text = "Starts from this many, which removes noise from wide data."
+    return option(None, "Principal components", help_text, empty="Not used", ge=1, advanced=True)
+
+
+class ReduceOptions(Options):
+    # Whether it can work on a matrix of distances, with no values behind it.
+    takes_distances: ClassVar[bool] = False
+
+    @property
+    def metric(self) -> Distance:
+        return getattr(self, "distance", "euclidean")
+
+    def in_words(self) -> str:
+        return str(self.model_config["title"])
+
+
+class Pca(ReduceOptions):
     """Shows the directions in which the objects vary most."""
 
     model_config = ConfigDict(title="PCA")
 
     method: Literal["pca"]
     dimensions: int = option(2, "Dimensions", "How many principal components to keep.", ge=1)
+    standardize: bool = option(False, "On correlations", "Gives every attribute the same variance first.")
+    solver: Literal["auto", "full", "arpack", "randomized"] = option(
+        "auto",
+        "Solver",
+        "All are exact but the randomized one.",
+        labels={"auto": "Automatic", "full": "Full SVD", "arpack": "ARPACK", "randomized": "Randomized"},
+        advanced=True,
+    )
+
+
+class Pcoa(ReduceOptions):
+    """Principal coordinates: like PCA, for any distance."""
+
+    model_config = ConfigDict(title="Classical MDS")
+    takes_distances = True
+
+    method: Literal["pcoa"]
+    dimensions: int = two_or_three()
+    distance: Distance = a_distance()
+
+
+class Scaling(ReduceOptions):
+    takes_distances = True
+
+    dimensions: int = two_or_three()
+    distance: Distance = a_distance()
+    max_iter: int = option(300, "Maximum iterations", "It stops earlier once it settles.", ge=1, advanced=True)
+    components: int | None = first_components()
+
+
+class Mds(Scaling):
+    """Keeps all distances as well as a map can."""
+
+    model_config = ConfigDict(title="Metric MDS")
+
+    method: Literal["mds"]
+
+
+class Nmds(Scaling):
+    """Keeps only the order of the distances."""
+
+    model_config = ConfigDict(title="Non-metric MDS")
+
+    method: Literal["nmds"]
+
+
+class Ca(ReduceOptions):
+    """Puts genes and samples on one map, from the values before log2."""
+
+    model_config = ConfigDict(title="Correspondence analysis")
+
+    method: Literal["ca"]
+    dimensions: int = two_or_three()
+
+
+class Tsne(ReduceOptions):
+    """Keeps close neighbours together, and pulls groups apart."""
+
+    model_config = ConfigDict(title="t-SNE")
+
+    method: Literal["tsne"]
+    dimensions: int = two_or_three()
+    perplexity: float = option(30.0, "Perplexity", "About how many neighbours each object attends to.", ge=1)
+    early_exaggeration: float = option(
+        12.0, "Early exaggeration", "How hard neighbours attract at first.", ge=1, le=1000, advanced=True
+    )
+    learning_rate: Annotated[float, Field(gt=0, le=1e6)] | Literal["auto"] = option(
+        "auto", "Learning rate", "The size of a step, or auto to suit the number of objects.", advanced=True
+    )
+    max_iter: int = option(1000, "Iterations", "The first 250 are exaggerated.", ge=250, le=100_000, advanced=True)
+    angle: float = option(0.5, "Angle", "Smaller is closer to exact, and slower.", ge=0, le=1, advanced=True)
+    exact: bool = option(False, "Exact", "Uses every pair, with no approximation.", advanced=True)
+    components: int | None = first_components()
+
+
+class Isomap(ReduceOptions):
+    """Unrolls a curved shape, by measuring along it from neighbour to neighbour."""
+
+    model_config = ConfigDict(title="Isomap")
+
+    method: Literal["isomap"]
+    dimensions: int = two_or_three()
+    neighbors: int = option(10, "Neighbours", "How many nearest objects each is joined to.", ge=1, le=1000)
+    radius: float | None = option(None, "Radius", "Joins all within this distance instead.", empty="Not used", gt=0)
+    components: int | None = first_components()
+
+
+class Umap(ReduceOptions):
+    """Keeps neighbours together, with more of the overall layout than t-SNE."""
+
+    model_config = ConfigDict(title="UMAP")
+
+    method: Literal["umap"]
+    dimensions: int = two_or_three()
+    neighbors: int = option(15, "Neighbours", "More favour the overall layout over detail.", ge=2, le=1000)
+    min_dist: float = option(0.1, "Minimum distance", "How tightly the points may pack.", ge=0, le=1)
+    distance: Distance = a_distance()
+    components: int | None = first_components()
+
+
+class Every(ReduceOptions):
+    """Runs every method that suits the data, and ranks them side by side."""
+
+    model_config = ConfigDict(title="Compare all")
+    takes_distances = True
+
+    method: Literal["all"]
+    dimensions: int = two_or_three()
+    components: int | None = first_components()
 
     def in_words(self) -> str:
-        return "PCA"
+        return "every reduction that suits"
 
 
-Reduction = Pca
+Method = Pca | Pcoa | Mds | Nmds | Ca | Tsne | Isomap | Umap
+Reduction = Annotated[Every | Method, Field(discriminator="method")]
+METHODS: dict[str, type[Method]] = {get_args(it.model_fields["method"].annotation)[0]: it for it in get_args(Method)}

@@ -1,7 +1,12 @@
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
+from analytics.journal import Journal
 from analytics.table import Matrix
+
+Number = TypeVar("Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -11,3 +16,31 @@ class Embedding:
     coordinates: Matrix
     facts: dict[str, Any] = field(default_factory=dict)
     by_attribute: dict[str, Matrix] = field(default_factory=dict)
+    # For some pairs, by rising distance: that distance, what the method aimed for, and the distance on the map.
+    shepard: Matrix | None = None
+
+
+class Cost(NamedTuple):
+    """What a method takes beyond the table itself. Seconds are a rough figure for two cores."""
+
+    bytes: float
+    seconds: float
+
+
+def fixed_signs(axes: Matrix) -> Matrix:
+    """Each column turned so that its largest entry is positive."""
+    sizes = np.abs(axes)
+    # Of entries that are equal but for rounding, as with two samples, the first decides on every machine.
+    largest = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    return axes * np.sign(axes[largest, np.arange(axes.shape[1])])
+
+
+def with_columns(axes: Matrix, count: int) -> Matrix:
+    """Padded with zeros, for data that has fewer dimensions than were asked for."""
+    return np.pad(axes, [(0, 0), (0, count - axes.shape[1])])
+
+
+def few_enough(wanted: Number, most: Number, what: str, journal: Journal) -> Number:
+    if wanted > most:
+        journal.note(f"{what} came down from {wanted:g} to {most:.3g}, since there are so few objects.")
+    return min(wanted, most)

@@ -7,8 +7,9 @@ import numpy as np
 
 from analytics.analysis import Analysis
 from analytics.cluster.clustering import UNASSIGNED, inertia
+from analytics.reduce.dispatch import best_of
 
-LIBRARIES = ("corazon", "numpy", "scipy", "numba", "polars")
+LIBRARIES = ("corazon", "numpy", "scipy", "numba", "scikit-learn", "umap-learn", "polars")
 
 
 def summary_of(analysis: Analysis) -> dict[str, Any]:
@@ -28,6 +29,7 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
         summary["cluster"] = cluster
     if analysis.embeddings:
         summary["reduce"] = {method: embedding.facts for method, embedding in analysis.embeddings.items()}
+        summary["best_reduction"] = best_of(analysis.embeddings)
     return summary | {
         "timings": dict(analysis.journal.timings),
         "versions": _versions(),

@@ -24,7 +24,7 @@ def values_of(recipe: Recipe) -> Values:
     reductions = {reduction["method"]: reduction for reduction in options["reduce"]}
     for method in methods_of("reduce"):
         values[f"reduce.{method.name}"] = "on" if method.name in reductions else ""
-        values |= _texts(method.fields, reductions.get(method.name, {}))
+        values |= _texts(method.fields, reductions.get(method.name, {"components": cluster.get("components")}))
     return values
 
 
