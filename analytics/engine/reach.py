@@ -5,38 +5,86 @@ from collections.abc import Callable
 import numpy as np
 
 from analytics.engine.compiled import inlined, kernel
-from analytics.engine.lanes import DOUBLES, below, bit_count, load, lowest_bit
-from analytics.engine.space import distinct_rows
-from analytics.engine.tiles import SQUARED, Panels, aligned, fill_distances, packed, rows_per_piece
+from analytics.engine.lanes import DOUBLES, SINGLES, below, bit_count, load, lowest_bit, store
+from analytics.engine.screen import Screen, screen_of
+from analytics.engine.space import distinct_rows, for_kernels
+from analytics.engine.tiles import aligned, four_rows, one_pair, rows_per_piece
 from analytics.table import Indices, Matrix, Vector
 from analytics.threads import for_each, spans
 
-ROWS_AT_ONCE = 8
+ROWS_AT_ONCE = 16
 FEW = 24
+MOST_TURNS = 40
 
 
 def reaches(points: Matrix, rank: int, advance: Callable[[float], None] | None = None) -> Vector:
     """Each point's distance to its `rank`-th nearest, itself included. Memory is a few rows of distances per thread."""
-    distinct, panels = distinct_rows(points), packed(points)
-    squares = np.empty(len(distinct.first))
+    distinct, screen = distinct_rows(points), screen_of(for_kernels(points))
+    squares, width = np.empty(len(distinct.first)), len(screen.panels) * SINGLES
 
     def measure(piece: slice) -> None:
-        rows = aligned((ROWS_AT_ONCE, len(panels) * DOUBLES))
-        _squared_reaches(points, distinct.first[piece], panels, rank, rows, squares[piece])
+        rows = aligned((ROWS_AT_ONCE, width), np.float32)
+        _squared_reaches(screen, distinct.first[piece], rank, rows, aligned((width,)), squares[piece])
 
-    for_each(measure, spans(len(squares), rows_per_piece(panels)), advance)
+    for_each(measure, spans(len(squares), rows_per_piece(screen.panels)), advance)
     return np.sqrt(squares)[distinct.of_row]
 
 
 @kernel
-def _squared_reaches(points: Matrix, which: Indices, panels: Panels, rank: int, rows: Matrix, out: Vector) -> None:
-    guess = 1.0
+def _squared_reaches(screen: Screen, which: Indices, rank: int, rows: np.ndarray, exact: Vector, out: Vector) -> None:
+    """The screen finds the few points that lie about that far, and only those are measured exactly."""
+    guess, width = 1.0, rows.shape[1]
     for start in range(0, len(which), len(rows)):
         block = which[start : start + len(rows)]
-        fill_distances(rows, points, block, panels, SQUARED)
+        for panel in range(len(screen.panels)):
+            for first in range(0, len(block), 4):
+                a, b, c, d = four_rows(screen.rows, block, first, screen.panels, panel, False)
+                for row in range(first, first + 4):
+                    store(rows, row * width + panel * SINGLES, a)
+                    a, b, c = b, c, d
         for row in range(len(block)):
-            out[start + row] = _ranked(rows[row], len(points), rank, guess)
+            low, high = _bracket(rows[row], len(screen.exact), rank, guess * screen.unit)
+            nearer, doubtful = _measure_between(screen, block[row], rows[row], low, high, exact)
+            out[start + row] = _ranked(
+                exact[: doubtful + -doubtful % DOUBLES], doubtful, rank - nearer, exact[0] or guess
+            )
             guess = out[start + row] or guess
+
+
+@inlined
+def _bracket(screened: np.ndarray, count: int, rank: int, guess: float) -> tuple[float, float]:
+    """Bounds on the `rank`-th smallest, with few others between them unless they tie."""
+    low, high, under_low, under_high, stalls = 0.0, np.inf, 0, count, 0
+    for turn in range(1, MOST_TURNS):
+        under = 0
+        for start in range(0, len(screened), SINGLES):
+            under += bit_count(below(load(screened, start), guess))
+        stalls += under in (under_low, under_high) and high < np.inf
+        if under < rank:
+            low, under_low = guess, under
+        else:
+            high, under_high = guess, under
+        if under_high - under_low <= FEW + count // 256 or stalls > 8:
+            break
+        guess = _next_guess(low, high, (rank - 0.5 - under_low) / (under_high - under_low), turn)
+    return low, high
+
+
+@inlined
+def _measure_between(
+    screen: Screen, point: int, screened: np.ndarray, low: float, high: float, exact: Vector
+) -> tuple[int, int]:
+    """Count the points that are surely nearer than the bracket, and put those that may be in it into `exact`."""
+    slack, margin, nearer, doubtful = screen.slack[point], screen.margin**2, 0, 0
+    low, high = (low - slack) / margin - slack, (high + slack) * margin + slack
+    for start in range(0, len(screened), SINGLES):
+        under = below(load(screened, start), low)
+        nearer, inside = nearer + bit_count(under), below(load(screened, start), high) & ~under
+        while inside:
+            exact[doubtful] = one_pair(screen.exact, point, screen.exact, start + lowest_bit(inside), False)
+            inside, doubtful = inside & (inside - 1), doubtful + 1
+    exact[doubtful : doubtful + -doubtful % DOUBLES] = np.inf
+    return nearer, doubtful
 
 
 @inlined
