@@ -11,6 +11,7 @@ from analytics.objects import Objects
 from analytics.quality import Quality
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
+from analytics.recipe.read import noun_for
 from analytics.reduce.embedding import Embedding
 from analytics.select import Selection
 from analytics.table import Vector
@@ -40,3 +41,13 @@ class Analysis:
         if self.objects is None or self.recipe.label is None:
             return None
         return annotation_column(self.objects.annotation, self.recipe.label, "label", of=self.recipe.objects)
+
+    @property
+    def object_noun(self) -> str:
+        """What the pages call the things that were grouped, in the plural."""
+        return noun_for(self.recipe.objects, "single_cell" if self.reading.cells else self.reading.table.kind)
+
+    @property
+    def attribute_noun(self) -> str:
+        other_side = "samples" if self.recipe.objects == "genes" else "genes"
+        return noun_for(other_side, "single_cell" if self.reading.cells else self.reading.table.kind)

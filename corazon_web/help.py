@@ -16,6 +16,7 @@ PAGES = {
     "inputs": "Input files",
     "annotation": "Sample sheets and gene information",
     "methods": "Methods",
+    "maps": "Maps",
     "recipe": "Recipe options",
     "results": "Result files",
     "scripting": "API, command and Python",

@@ -15,6 +15,6 @@ urlpatterns = [
     path("results/<str:job_id>/cancel", job.cancel, name="job-cancel"),
     path("results/<str:job_id>/delete", job.delete, name="job-delete"),
     path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),
-    path("results/<str:job_id>/views/<slug:name>", job.view_data, name="job-view"),
+    path("results/<str:job_id>/figures/<slug:name>", job.figure, name="job-figure"),
     path("api/v1/", api.urls),
 ]

@@ -1,1 +1,1 @@
-"""The numbers behind each figure, small enough to send to a browser."""
+"""Figures as data: described once, stored with a result, and drawn alike on the page and in exported files."""

@@ -7,13 +7,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
-from analytics.figures.palette import colour_of_cluster
+from analytics.figures.catalogue import chart_in, sections_in
+from analytics.figures.palette import page_colours
+from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.read import noun_for
 from jobs import states, submissions
 from jobs.downloads import download
@@ -21,8 +23,6 @@ from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
 from jobs.views.lookup import invalid
 from jobs.visitors import Visitor
-
-COLOURS_FOR_CLASSES = 40
 
 View = Callable[..., HttpResponseBase]
 
@@ -87,11 +87,10 @@ def file(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
 @require_safe
 @gzip_page
 @with_job()
-def view_data(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
-    path = job.folder / VIEWS / f"{name}.json"
-    if job.status != Status.DOWNLOAD or name not in _views(job):
+def figure(request: HttpRequest, job: Job, name: str) -> HttpResponse:
+    if job.status != Status.DOWNLOAD or not (chart := chart_in(Views(job.folder / VIEWS), name, request.GET.dict())):
         raise Http404
-    return FileResponse(path.open("rb"), content_type="application/json")
+    return HttpResponse(for_the_page(chart), content_type="application/json")
 
 
 def _state(job: Job) -> dict[str, Any]:
@@ -99,30 +98,13 @@ def _state(job: Job) -> dict[str, Any]:
     return {"status": job.status, "place": place, "stage": job.stage, "percent": round(100 * job.progress)}
 
 
-def _views(job: Job) -> set[str]:
-    return {path.stem for path in (job.folder / VIEWS).glob("*.json")}
-
-
 def _result(job: Job) -> dict[str, Any]:
-    views = _views(job)
-    summary, recipe = (json.loads((job.folder / f"{name}.json").read_bytes()) for name in ("summary", "recipe"))
-    genes, samples = (noun_for(objects, summary["table"]["kind"]) for objects in ("genes", "samples"))
-    colours = range(max(summary.get("cluster", {}).get("k", 0), COLOURS_FOR_CLASSES) + 1)
-    context = {
+    summary = json.loads((job.folder / "summary.json").read_bytes())
+    return {
         "summary": summary,
-        "colours": [colour_of_cluster(number) for number in colours],
+        "sections": sections_in(Views(job.folder / VIEWS)),
+        "colours": page_colours(),
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
-        "genes": genes,
-        "samples": samples,
-        "objects": genes if recipe["objects"] == "genes" else samples,
-        "label": recipe["label"],
         "archive": ARCHIVE,
-        "views": views,
+        **{side: noun_for(side, summary["table"]["kind"]) for side in ("genes", "samples")},
     }
-    if "clusters" in views:
-        clusters = context["clusters"] = json.loads((job.folder / VIEWS / "clusters.json").read_bytes())
-        for cluster in clusters["rows"]:
-            cluster["colour"] = colour_of_cluster(cluster["number"])
-    if "classes" in views:
-        context["classes"] = json.loads((job.folder / VIEWS / "classes.json").read_bytes())
-    return context

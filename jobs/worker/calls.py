@@ -1,17 +1,16 @@
 """What the child process can be asked to do. Arguments and answers are plain JSON."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from analytics import pipeline
-from analytics.figures.views import views_of
 from analytics.journal import Journal, ProgressListener
 from analytics.preview import preview_of
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
 from analytics.recipe.read import Read
 from analytics.report.files import write_files
+from analytics.sections.page import write_views
 from analytics.warm_up import compile_once, load_kernels
 from jobs.disk import flush_to_disk
 from jobs.layout import VIEWS
@@ -35,9 +34,7 @@ def analyse(
     )
     write_files(analysis, out)
     sizes = {file.name: file.stat().st_size for file in out.iterdir()}
-    (out / VIEWS).mkdir()
-    for name, view in views_of(analysis).items():
-        (out / VIEWS / f"{name}.json").write_text(json.dumps(view, separators=(",", ":"), allow_nan=False))
+    write_views(analysis, out / VIEWS)
     flush_to_disk(out)
     return {"files": sizes, "recipe_in_words": analysis.recipe.in_words()}
 

@@ -1,17 +1,14 @@
-// Draws each figure of a result from the data that its worker stored.
+// Draws each figure of a result once it comes into view.
 
-import { pca } from "./figures/pca.js";
-import { profiles } from "./figures/profiles.js";
-import { correlations, distributions, libraries } from "./figures/quality.js";
+import { Figure } from "./figures/figure.js";
 
-const FIGURES = { pca, profiles, libraries, distributions, correlations, sample_pca: pca };
+const figures = new Map([...document.querySelectorAll("[data-figure]")].map((element) => [element, new Figure(element)]));
 
-for (const element of document.querySelectorAll("[data-figure]")) {
-  fetch(element.dataset.url)
-    .then((response) => response.json())
-    .then((data) => FIGURES[element.dataset.figure](element, data))
-    .catch((error) => {
-      element.textContent = "This figure could not be drawn. Reload the page to try again.";
-      throw error;
-    });
-}
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
+    watcher.unobserve(target);
+    figures.get(target).load();
+  }
+}, { rootMargin: "400px" });
+
+for (const element of figures.keys()) watcher.observe(element);

@@ -1,12 +1,10 @@
-import json
-
 import numpy as np
 import pytest
 
 import analytics
-from analytics.figures.quality import quality_views
 from benchmarks.simulate import draw_counts
 from tests.analytics.examples import cloud, frame, run, run_with_sheet
+from tests.support.page import Page
 
 RECIPE = {"preset": "recommended", "cluster": None}
 
@@ -21,10 +19,6 @@ def experiment(sizes, seed=0):
 
 def warnings_of(result):
     return " ".join(note for note in result.summary["notes"] if "outliers" in note)
-
-
-def views_of(result):
-    return quality_views(result._analysis, result._analysis.quality)
 
 
 @pytest.mark.parametrize("sizes", [(2, 2), (3, 3), (10, 2), (1,) * 8, (15, 15)])
@@ -43,7 +37,7 @@ def test_a_bad_sample_is_named_and_kept(sizes, fault):
     }[fault]
     result = run(values, **RECIPE)
     assert '"s4"' in warnings_of(result)
-    assert views_of(result)["sample_pca"]["outliers"] == [4]
+    assert Page(result).marks("sample_pca")[-1].texts == ["s4"]
     assert result.tables["normalized"].shape == values.shape
 
 
@@ -77,17 +71,17 @@ def test_sound_public_tables_raise_no_alarm(real_table, name):
 def test_the_plots_show_the_samples_as_they_were_before_averaging():
     values = experiment((3, 3)) + 1
     sheet = {"run": list("ababab"), "group": list("xxxyyy")}
-    views = views_of(run_with_sheet(values, sheet, read={}, normalize={"average_by": "group"}, label=None))
+    page = Page(run_with_sheet(values, sheet, read={}, normalize={"average_by": "group"}, label=None))
     logs = np.log2(values + 1)
-    assert views["libraries"]["sizes"] == values.sum(axis=0).tolist()
-    np.testing.assert_allclose(views["correlations"]["values"], np.corrcoef(logs.T), atol=1e-3)
+    assert page.marks("libraries")[0].values.tolist() == values.sum(axis=0).tolist()
+    np.testing.assert_allclose(page.marks("correlations")[0].values, np.corrcoef(logs.T), atol=1e-3)
     quantiles = np.quantile(logs, [0.05, 0.25, 0.5, 0.75, 0.95], axis=0, method="nearest")
-    np.testing.assert_allclose(views["distributions"]["before"], quantiles, atol=0.02)
+    np.testing.assert_allclose(page.marks("distributions")[0].quantiles, quantiles, atol=0.02)
     first_axis = np.linalg.svd(logs.T - logs.mean(axis=1), full_matrices=False)
     np.testing.assert_allclose(
-        np.abs(views["sample_pca"]["x"]), np.abs(first_axis.U[:, 0] * first_axis.S[0]), rtol=2e-3
+        np.abs(page.marks("sample_pca", colour="group")[0].x), np.abs(first_axis.U[:3, 0] * first_axis.S[0]), rtol=2e-3
     )
-    assert {colouring["name"] for colouring in views["sample_pca"]["colourings"]} == {"run", "group"}
+    assert set(page.chart("sample_pca").controls[0].options) == {"run", "group"}
 
 
 @pytest.mark.parametrize(
@@ -108,5 +102,4 @@ def test_the_plots_show_the_samples_as_they_were_before_averaging():
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_the_plots_of_odd_tables_hold_only_finite_numbers(values, kind):
     result = run(frame(values), read={"kind": kind})
-    if result._analysis.quality:
-        json.dumps(views_of(result), allow_nan=False)
+    assert bool(Page(result).as_sent()) == bool(result._analysis.quality)

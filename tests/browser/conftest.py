@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.chromium import launch
 from tests.support.instance import Instance
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=30_000)
 
 
 # By module, since Playwright's event loop must be gone before a test touches Django's database.

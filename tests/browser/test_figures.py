@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.support.steps import choose_file, expect_status, press_submit
+from tests.support.steps import choose_file, drawn, expect_status, press_submit
 
 LONG_NAME = "the_same_long_start_of_every_name"
 
@@ -22,9 +22,9 @@ def test_many_long_names_leave_the_quality_plots_readable_on_a_phone(new_page, t
     page = new_page(viewport={"width": 360, "height": 740})
     table = counts([f"g{n}" for n in range(40)], [f"{LONG_NAME}_{n}" for n in range(100)])
     open_result(page, tmp_path / "wide.csv", table)
-    expect(page.locator("[data-figure=correlations] .xtick").first).to_have_text("…0")
-    assert page.locator("[data-figure=correlations] .hm image").bounding_box()["width"] > 250
-    expect(page.locator("[data-figure=distributions] .scatterlayer .trace")).to_have_count(10)
+    expect(drawn(page, "correlations").locator(".xtick").first).to_have_text("…0")
+    assert drawn(page, "correlations").locator(".hm image").bounding_box()["width"] > 250
+    expect(drawn(page, "distributions").locator(".scatterlayer .trace")).to_have_count(10)
 
 
 def test_eight_clusters_all_show_however_long_their_members_names(page, tmp_path):
@@ -38,8 +38,8 @@ def test_a_long_legend_stays_clear_of_the_axis_on_a_phone(new_page, tmp_path):
     table = counts([f"g{n}" for n in range(40)], list("abcd"))
     table.insert(0, "family", [f"Family number {n % 10} of long names" for n in range(40)])
     open_result(page, tmp_path / "families.csv", table)
-    figure = page.locator("[data-figure=pca]")
+    figure = drawn(page, "pca")
     figure.get_by_label("Colour by").select_option("family")
-    expect(figure.locator(".legendtext").first).to_have_text("Family number 0 of long names")
+    expect(figure.locator(".legend li").first).to_have_text("Family number 0 of long names")
     title = figure.locator(".xtitle").bounding_box()
-    assert figure.locator(".legend .bg").bounding_box()["y"] >= title["y"] + title["height"] - 1
+    assert figure.locator(".legend").bounding_box()["y"] >= title["y"] + title["height"] - 1

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.instance import EXAMPLE
-from tests.support.steps import choose_file, downloaded, expect_status, press_submit
+from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit
 
 
 def test_only_the_chosen_algorithms_parameters_show(page):
@@ -56,7 +56,8 @@ def test_names_stay_text_and_no_page_is_wider_than_a_phone(new_page, tmp_path):
     page = new_page(viewport={"width": 360, "height": 740})
     choose_file(page, tmp_path / "names.tsv")
     press_submit(page)
-    expect(page.locator("[data-figure=profiles] .xtick").first).to_have_text(name)
+    expect_status(page, "Download")
+    expect(drawn(page, "profiles").locator(".xtick").first).to_have_text(name)
     for address in (page.url, "/", "/results", "/results/none", "/help/", "/help/recipe", "/signup", "/login"):
         page.goto(address, wait_until="networkidle")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address

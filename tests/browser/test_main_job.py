@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from analytics import analyse
 from tests.support.instance import ENDLESS, EXAMPLE
 from tests.support.needs import real_data
-from tests.support.steps import choose_file, downloaded, expect_status, look_up, press_submit, sign_up
+from tests.support.steps import choose_file, downloaded, drawn, expect_status, look_up, press_submit, sign_up
 
 MAMMARY = "GSE60450_Lactation-GenewiseCounts.txt"
 
@@ -20,9 +20,9 @@ def test_a_guest_gets_an_id_and_the_results_of_a_real_table(new_page):
     expect_status(page, "Download")
     page.get_by_role("button", name="Copy ID").click()
     assert page.evaluate("navigator.clipboard.readText()") == job["id"]
-    expect(page.locator(".clusters tbody tr")).to_have_count(8)
-    expect(page.locator("[data-figure=profiles] .annotation")).to_have_count(8)
-    expect(page.locator("[data-figure=pca] .legendtext")).to_have_count(8)
+    expect(page.get_by_role("group", name="Cluster sizes").locator("tbody tr")).to_have_count(8)
+    expect(drawn(page, "profiles").locator(".panel-title")).to_have_count(8)
+    expect(drawn(page, "pca").locator(".legend li")).to_have_count(8)
     with zipfile.ZipFile(downloaded(page, "All results (zip)")) as archive:
         assert pd.read_table(archive.open("normalized.tsv"), index_col=0).shape == (27179, 12)
     page.get_by_role("link", name="Results", exact=True).click()

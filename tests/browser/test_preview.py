@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.instance import ENDLESS, EXAMPLE
 from tests.support.needs import real_data
-from tests.support.steps import choose_file, downloaded, expect_status, press_submit, previewed
+from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit, previewed
 
 
 def test_the_preview_does_not_wait_behind_a_long_job_and_roles_can_be_changed(page, site):
@@ -56,10 +56,10 @@ def test_a_sheet_colours_the_quality_plots_and_a_job_runs_again_without_an_uploa
     press_submit(page)
     expect_status(page, "Download")
     for figure in ("libraries", "distributions", "correlations"):
-        expect(page.locator(f"[data-figure={figure}] .xtick")).to_have_count(7)
-    samples = page.locator("[data-figure=sample_pca]")
+        expect(drawn(page, figure).locator(".xtick text")).to_have_count(7)
+    samples = drawn(page, "sample_pca")
     samples.get_by_label("Colour by").select_option("type")
-    expect(samples.locator(".legendtext")).to_have_text(["single-read", "paired-end"])
+    expect(samples.locator(".legend li")).to_have_text(["single-read", "paired-end"])
 
     page.get_by_role("link", name="Run again with changes").click()
     expect(previewed(page)).to_contain_text("14,599 genes × 7 samples")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.needs import real_data
-from tests.support.steps import choose_file, expect_status, press_submit, previewed
+from tests.support.steps import choose_file, draw_all, expect_status, press_submit, previewed
 
 TENX = [f"tenx_v3/{name}" for name in ("barcodes.tsv.gz", "matrix.mtx.gz", "features.tsv.gz")]
 RSEM = ["rsem_ERR188021.genes.results.gz", "rsem_ERR188088.genes.results.gz"]
@@ -42,7 +42,7 @@ def test_a_real_table_is_previewed_and_analysed(page, files, sheet, understood):
     assert understood in " ".join(previewed(page).inner_text().split())
     press_submit(page)
     expect_status(page, "Download")
-    expect(page.locator(".figure:not(:has(.plot-container))")).to_have_count(0)
+    draw_all(page)
 
 
 def test_two_identical_samples_cannot_be_clustered_and_run_again_without(page):

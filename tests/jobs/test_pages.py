@@ -12,7 +12,7 @@ JOB_ROUTES = {
     "job": ("get", []),
     "job-status": ("get", []),
     "job-file": ("get", ["normalized.tsv"]),
-    "job-view": ("get", ["pca"]),
+    "job-figure": ("get", ["pca"]),
     "job-again": ("get", []),
     "job-cancel": ("post", []),
     "job-delete": ("post", []),

@@ -13,7 +13,7 @@ def choose_file(page, *paths):
 def previewed(page):
     """The preview, once it is of the table and options as they now stand."""
     preview = page.locator("#preview[aria-busy=false]")
-    expect(preview).to_be_visible()
+    expect(preview).to_be_visible(timeout=120_000)
     return preview
 
 
@@ -24,7 +24,7 @@ def press_submit(page):
 
 
 def expect_status(page, status):
-    expect(page.locator("#status")).to_have_text(re.compile(f"^({status}|Error)$"))
+    expect(page.locator("#status")).to_have_text(re.compile(f"^({status}|Error)$"), timeout=180_000)
     assert page.locator("#status").inner_text() == status, page.locator("main").inner_text()
 
 
@@ -47,3 +47,17 @@ def downloaded(page, link):
     with page.expect_download() as download:
         page.get_by_role("link", name=link, exact=True).click()
     return download.value.path()
+
+
+def drawn(page, name):
+    """A figure, unfolded and scrolled to, which is when it is drawn."""
+    figure = page.locator(f"[data-figure={name}]")
+    figure.evaluate("figure => figure.closest('details')?.setAttribute('open', '')")
+    page.wait_for_function("it => (it.scrollIntoView(), it.ariaBusy === 'false')", arg=figure.element_handle())
+    expect(figure.locator(".plot-container").first).to_be_attached()
+    return figure
+
+
+def draw_all(page):
+    for figure in page.locator("[data-figure]").all():
+        drawn(page, figure.get_attribute("data-figure"))

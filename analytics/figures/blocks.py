@@ -1,0 +1,81 @@
+"""What a section of the result page is made of. Any text is plain text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias
+
+from analytics.figures.chart import Chart, Choices
+from analytics.figures.stored import Stored, Views
+
+
+class Source(Protocol):
+    """A Chart, or something Stored that makes one as the reader chooses. It may slice arrays, but not compute."""
+
+    def chart(self, views: Views, choices: Choices) -> Chart: ...
+
+
+@dataclass(frozen=True)
+class Heading(Stored):
+    text: str
+
+
+@dataclass(frozen=True)
+class Text(Stored):
+    """A `finding` says what came out, a `hint` how to read it, and a `caution` what not to conclude."""
+
+    text: str
+    tone: Literal["finding", "hint", "caution"] = "hint"
+
+
+@dataclass(frozen=True)
+class Figure(Stored):
+    """`name` is in its address and names its files: letters, digits and underscores. `label` describes it in words."""
+
+    name: str
+    label: str
+    source: Source | None
+    # The pixels that the page keeps free for it, so that nothing jumps when it is drawn.
+    room: int = 0
+
+
+@dataclass(frozen=True)
+class Listing(Stored):
+    """A table. Each column has a heading and a style.
+
+    A `cluster` cell is a cluster's number, and a `bar` cell a percentage of the width; `detail` is small and wraps.
+    """
+
+    label: str
+    columns: Sequence[tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]]
+    rows: Sequence[Sequence[str | int]]
+
+    @property
+    def styled_rows(self) -> list[list[tuple[str | int, str]]]:
+        return [[(cell, style) for cell, (_, style) in zip(row, self.columns, strict=True)] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Folded(Stored):
+    title: str
+    blocks: Sequence["Block"]
+    open: bool = False
+
+
+Block: TypeAlias = Heading | Text | Figure | Listing | Folded
+
+
+@dataclass(frozen=True)
+class Section(Stored):
+    """`name` is its anchor on the page."""
+
+    name: str
+    title: str
+    blocks: Sequence[Block]
+
+
+def figures_in(parts: Iterable[Section | Block]) -> Iterator[Figure]:
+    for part in parts:
+        if isinstance(part, Figure):
+            yield part
+        elif isinstance(part, Section | Folded):
+            yield from figures_in(part.blocks)

@@ -1,0 +1,38 @@
+"""Keeps a result's sections and figures, and finds them again. Loading needs every Stored class to be known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from analytics.figures import ranking, scatter, variants  # noqa: F401
+from analytics.figures.blocks import Block, Figure, Folded, Section
+from analytics.figures.chart import Chart, Choices
+from analytics.figures.stored import Views
+
+PIXELS_AROUND_PANEL, PIXELS_FOR_AXIS = 35, 80
+
+Part = TypeVar("Part", bound=Section | Block)
+
+
+def keep_sections(views: Views, sections: Sequence[Section]) -> None:
+    """Each figure goes into a file of its own, so that the page can come before them."""
+    views.keep("sections", [_with_figures_kept(views, section) for section in sections])
+
+
+def sections_in(views: Views) -> list[Section]:
+    return views.load("sections")
+
+
+def chart_in(views: Views, name: str, choices: Choices) -> Chart | None:
+    return views.load(f"figure_{name}").chart(views, choices) if views.has(f"figure_{name}") else None
+
+
+def _with_figures_kept(views: Views, part: Part) -> Part:
+    if isinstance(part, Figure) and part.source:
+        views.keep(f"figure_{part.name}", part.source)
+        chart = part.source.chart(views, {})
+        rows = -(-len(chart.panels) // chart.columns)
+        return replace(part, source=None, room=rows * (chart.height + PIXELS_AROUND_PANEL) + PIXELS_FOR_AXIS)
+    if isinstance(part, Section | Folded):
+        return replace(part, blocks=[_with_figures_kept(views, block) for block in part.blocks])
+    return part

@@ -1,0 +1,41 @@
+"""What the points of a map are called, and what they can be coloured by."""
+
+import polars as pl
+
+from analytics.cluster.clustering import Clustering
+from analytics.design import classes_of
+from analytics.figures.display import display_names
+from analytics.figures.scatter import MOST_IN_LEGEND, Cloud, Colouring
+from analytics.table import made_unique
+
+MOST_NUMBERS_AS_CLASSES = 12
+
+
+def cloud_of(annotation: pl.DataFrame, label: str | None, clustering: Clustering | None = None) -> Cloud:
+    """The known classes lead, then the clusters, then the other annotations."""
+    found = _colourings(annotation, label)
+    if clustering:
+        name = made_unique([*(it.name for it in found), "Cluster"])[-1]
+        classes = [f"Cluster {number}" for number in range(1, len(clustering.sizes) + 1)]
+        after_label = int(bool(found) and found[0].name.casefold() == (label or "").casefold())
+        found.insert(after_label, Colouring(name, clustering.labels - 1, classes, "Unassigned"))
+    return Cloud(display_names(annotation).tolist(), found)
+
+
+def _colourings(annotation: pl.DataFrame, label: str | None) -> list[Colouring]:
+    """Each annotation that can be told by colour, as classes or as a quantity. Named groups come before numbers."""
+    ranked: list[tuple[tuple[bool, ...], Colouring]] = []
+    for column in annotation.get_columns()[1:]:
+        cells, is_label = column.alias(""), column.name.casefold() == (label or "").casefold()
+        distinct = cells.drop_nulls().n_unique()
+        numbers = cells.cast(pl.Float64, strict=False)
+        all_numbers = numbers.null_count() == cells.null_count() and bool(numbers.is_finite().all())
+        if all_numbers and distinct > MOST_NUMBERS_AS_CLASSES and not is_label:
+            colouring = Colouring(column.name, numbers.to_numpy())
+        elif is_label or 1 < distinct <= MOST_IN_LEGEND:
+            names, codes = classes_of(cells)
+            colouring = Colouring(column.name, codes, names)
+        else:
+            continue
+        ranked.append(((not is_label, colouring.classes is None or distinct > len(cells) / 2, all_numbers), colouring))
+    return [colouring for _, colouring in sorted(ranked, key=lambda entry: entry[0])]

@@ -1,0 +1,178 @@
+"""The reductions: ranked side by side, and then each with the plots that go with it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analytics.analysis import Analysis
+from analytics.design import classes_of
+from analytics.figures.blocks import Block, Figure, Folded, Heading, Listing, Section, Text
+from analytics.figures.chart import Axis, Bars, Chart, Line, Panel, Points
+from analytics.figures.display import display_names
+from analytics.figures.ranking import RankedMap, Ranking
+from analytics.figures.scatter import Attributes, Cloud, Scatter
+from analytics.figures.stored import Views
+from analytics.objects import Objects
+from analytics.recipe.reduce import METHODS
+from analytics.reduce.dispatch import best_of, separation
+from analytics.reduce.embedding import Embedding, with_columns
+from analytics.reduce.pca import principal_components
+from analytics.sections.axes import drawn_axes
+from analytics.sections.clouds import cloud_of
+from analytics.table import Indices, Matrix
+
+CLOUD = "objects"
+MOST_IN_THUMBNAIL = 1500
+# Ranking by an annotation other than the label is only a guide, and is not worth every pair of a transcriptome.
+MOST_SCORED = 4000
+MOST_AXES_LISTED = 10
+TOP_ATTRIBUTES = 8
+FEWEST_IN_SCREE = 12
+
+AS_DISTANCES = "Distances on the map are as close as they can be to those between the {objects}."
+ONLY_NEIGHBOURS = "Trust which {objects} lie together, but not the sizes of the groups or the gaps between them."
+HOW_TO_READ = {
+    "pca": "Each point is one of the {objects}, on the directions in which they vary most. Close points are alike.",
+    "pcoa": AS_DISTANCES,
+    "mds": AS_DISTANCES,
+    "nmds": "Only the order of the distances counts: the nearer two {objects} lie, the more alike they are.",
+    "ca": "A gene is relatively high in the samples that lie in its direction from the origin, and the more so the "
+    "farther out both lie. The distance between a gene and a sample means nothing.",
+    "tsne": ONLY_NEIGHBOURS,
+    "isomap": "Distances on the map follow the shortest paths from neighbour to neighbour among the {objects}.",
+    "umap": ONLY_NEIGHBOURS,
+}
+
+
+def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
+    objects = analysis.objects
+    if objects is None or not (embeddings := analysis.embeddings or _plain_pca(analysis, objects)):
+        return
+    cloud = cloud_of(objects.annotation, analysis.recipe.label, analysis.clustering)
+    views.keep(CLOUD, cloud)
+    each = {method: list(_one_map(analysis, objects, method, embedding)) for method, embedding in embeddings.items()}
+    if len(each) == 1:
+        yield from (Section("maps", _title(method), blocks) for method, blocks in each.items())
+        return
+    best = best_of(embeddings)
+    folds = [Folded(_title(method), each[method], method == best) for method in sorted(each, key=lambda it: it != best)]
+    yield Section("maps", "Maps", [*_compared(analysis, cloud), *folds])
+
+
+def _title(method: str) -> str:
+    return str(METHODS[method].model_config["title"])
+
+
+def _plain_pca(analysis: Analysis, objects: Objects) -> dict[str, Embedding]:
+    """Clusters are shown on a map even where the recipe asks for none."""
+    count, attributes = objects.points.shape
+    if count < 2 or analysis.reading.table.kind == "distances":
+        return {}
+    return {"pca": principal_components(objects.points, min(2, count - 1, attributes))}
+
+
+def _compared(analysis: Analysis, cloud: Cloud) -> Iterator[Block]:
+    shuffled = np.random.default_rng(analysis.recipe.seed).permutation(len(cloud.names))
+    scored, drawn = np.sort(shuffled[:MOST_SCORED]), np.sort(shuffled[:MOST_IN_THUMBNAIL])
+    labelled = analysis.classes is not None and classes_of(analysis.classes)[1].max() > 0
+    labels = [it for it in cloud.colourings if it.classes and len(it.classes) > 1]
+    maps = []
+    for method, embedding in analysis.embeddings.items():
+        scores = [embedding.facts["silhouette"]] if labelled else []
+        scores += [_separation(embedding.coordinates[scored], it.values[scored]) for it in labels[len(scores) :]]
+        trust = embedding.facts["trustworthiness"] or 0
+        axes = embedding.coordinates.shape[1]
+        title = _title(method) + f" (scored on {axes} axes)" * (axes > 2)
+        maps.append(RankedMap(title, drawn_axes(method, embedding)[0][:, :2], trust, scores))
+    hint = "Both scores reach 1 at best. Any map loses something, so believe what several of them agree on."
+    if len(drawn) < len(shuffled):
+        hint += f" These small maps show {len(drawn):,} random {analysis.object_noun}."
+    if len(scored) < len(shuffled) and len(labels) > labelled:
+        hint += f" Ranking by anything but the known classes uses {len(scored):,}."
+    yield Text(hint)
+    ranking = Ranking(CLOUD, drawn, maps, [it.name for it in labels], labelled)
+    yield Figure("maps", "Small scatter plots of every map, the best first", ranking)
+
+
+def _separation(coordinates: Matrix, codes: Indices) -> float:
+    """A sample may lack some of the classes."""
+    present, renumbered = np.unique(codes, return_inverse=True)
+    return separation(coordinates, renumbered - (present[0] < 0)) or 0
+
+
+def _one_map(analysis: Analysis, objects: Objects, method: str, embedding: Embedding) -> Iterator[Block]:
+    coordinates, axes = drawn_axes(method, embedding)
+    attributes = None
+    for places in embedding.by_attribute.values():
+        names = display_names(objects.attributes).tolist()
+        attributes = Attributes(analysis.attribute_noun, names, with_columns(places, len(axes)), arrows=method == "pca")
+    yield Text(HOW_TO_READ[method].format(objects=analysis.object_noun))
+    if scores := _scores(embedding):
+        yield Text(scores, "finding")
+    scatter = Scatter(_title(method), CLOUD, coordinates, axes, method not in ("pca", "tsne", "umap"), attributes)
+    yield Figure(method, f"Scatter plot by {_title(method)}", scatter)
+    if attributes:
+        yield from _what_axes_hold(method, embedding, axes, attributes)
+    if method == "pca":
+        yield _scree(analysis, objects.points, embedding)
+    if embedding.shepard is not None:
+        yield from _shepard(method, embedding.shepard)
+
+
+def _scores(embedding: Embedding) -> str:
+    names = {
+        "trustworthiness": "Trustworthiness",
+        "silhouette": "Silhouette of the known classes",
+        "stress": "Kruskal’s stress",
+        "sstress": "Takane’s SStress",
+    }
+    return " ".join(f"{name}: {value:.3f}." for key, name in names.items() if (value := embedding.facts.get(key)))
+
+
+def _what_axes_hold(method: str, embedding: Embedding, axes: list[str], attributes: Attributes) -> Iterator[Block]:
+    shares, what = 100 * np.array(embedding.facts["explained"]), "inertia" if method == "ca" else "variance"
+    names = [axis.partition(" (")[0] for axis in axes[: len(shares)]]
+    rows = []
+    for name, share, total, weights in zip(
+        names[:MOST_AXES_LISTED], shares, shares.cumsum(), attributes.coordinates.T, strict=False
+    ):
+        order = np.argsort(weights, kind="stable")
+        ends = [order[weights[order] > 0][::-1], order[weights[order] < 0]]
+        tops = [", ".join(attributes.names[it] for it in end[:TOP_ATTRIBUTES]) for end in ends]
+        rows.append([name, f"{share:.1f}%", f"{total:.1f}%", *tops])
+    yield Heading("What the axes hold")
+    yield Listing(
+        f"The axes of {_title(method)}",
+        [
+            ("Axis", "text"),
+            (what.capitalize(), "number"),
+            ("Running total", "number"),
+            (f"{attributes.noun.capitalize()} at the high end", "detail"),
+            ("At the low end", "detail"),
+        ],
+        rows,
+    )
+
+
+def _scree(analysis: Analysis, points: Matrix, pca: Embedding) -> Figure:
+    """The elbow shows only among more components than a map keeps."""
+    wanted = min(FEWEST_IN_SCREE, len(points) - 1, points.shape[1])
+    if pca.coordinates.shape[1] < wanted:
+        standardize = any(getattr(options, "standardize", False) for options in analysis.recipe.reduce)
+        pca = principal_components(points, wanted, standardize=standardize)
+    shares = 100 * np.array(pca.facts["explained"])
+    total = Line(np.arange(len(shares)), shares.cumsum(), "second", "Running total", dots=True)
+    across = Axis.named([f"PC{number}" for number in range(1, len(shares) + 1)])
+    panel = Panel(across, Axis("% of the variance"), [Bars(shares, name="Each component"), total])
+    return Figure("scree", "Scree plot of each component’s share", Chart("Scree plot", [panel], height=200))
+
+
+def _shepard(method: str, pairs: Matrix) -> Iterator[Block]:
+    given, aimed, mapped = pairs.T
+    marks = [Points(given, mapped, size=4, name="A pair"), Line(given, aimed, "second", "A perfect map")]
+    panel = Panel(Axis("Distance in the data"), Axis("Distance on the map"), marks)  # type: ignore[arg-type]
+    yield Heading("Shepard plot")
+    yield Text(
+        "The closer the pairs keep to the line, the truer the map. A stress under 0.1 is good, and over 0.2 poor."
+    )
+    yield Figure(f"{method}_shepard", "Distances on the map against those in the data", Chart("Shepard plot", [panel]))

@@ -1,0 +1,33 @@
+import { asText, GRID, LETTER_PIXELS } from "./look.js";
+
+const PIXELS_PER_LABEL = 13;
+const TICK_PIXELS = 8;
+const TITLE_PIXELS = 22;
+
+// As many of a named axis's labels as `pixels` can hold.
+function ticksOf({ labels }, pixels, isLevel) {
+  const every = Math.ceil((labels.length * PIXELS_PER_LABEL) / pixels);
+  const tickvals = [...labels.keys()].filter((position) => position % every === 0);
+  const longest = LETTER_PIXELS * Math.max(...tickvals.map((position) => labels[position].length));
+  const turned = isLevel && longest > pixels / tickvals.length;
+  return { tickvals, ticktext: tickvals.map((position) => asText(labels[position])), turned, depth: turned || !isLevel ? longest : 16 };
+}
+
+// Plotly's settings for an axis that is `pixels` long, and the margin that its labels need.
+export function axisOf(axis, pixels, { isLevel, bare = false }) {
+  const settings = { gridcolor: GRID, zerolinecolor: "#d5d2cb", tickfont: { size: 11 } };
+  if (axis.limits) settings.range = axis.log ? axis.limits.map(Math.log10) : axis.limits;
+  if (axis.hidden) return [{ ...settings, visible: false }, 4];
+  if (axis.log) settings.type = "log";
+  if (axis.whole) settings.tickformat = ",d";
+  if (!isLevel && pixels < 120) settings.nticks = 4;
+  let depth = isLevel ? 16 : 36;
+  if (axis.names) {
+    const { tickvals, ticktext, turned, depth: needed } = ticksOf(axis, pixels, isLevel);
+    Object.assign(settings, { tickvals, ticktext, tickangle: turned ? -90 : 0, ticks: "", ticklabeloverflow: "allow", showgrid: false, zeroline: false });
+    depth = needed;
+  }
+  if (bare) return [{ ...settings, showticklabels: false }, 4];
+  if (axis.title) settings.title = { text: asText(axis.title), standoff: 6, font: { size: 12 } };
+  return [{ ...settings, automargin: true }, depth + TICK_PIXELS + (axis.title ? TITLE_PIXELS : 0)];
+}
