@@ -5,10 +5,12 @@ import polars as pl
 from analytics.cluster.clustering import Clustering
 from analytics.design import annotation_column
 from analytics.explain.known_classes import Agreement
+from analytics.finding import Finding
 from analytics.journal import Journal
 from analytics.normalize.steps import Normalized
 from analytics.objects import Objects
 from analytics.quality import Quality
+from analytics.read.inputs import Inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
 from analytics.recipe.read import noun_for
@@ -21,11 +23,14 @@ from analytics.table import Vector
 class Analysis:
     """All that one run of the pipeline found. The result's files and views are made from it."""
 
+    inputs: Inputs
     recipe: Recipe
     journal: Journal
     reading: Reading
     normalized: Normalized
     selection: Selection
+    # The seconds that the whole run may take.
+    deadline: float | None = None
     quality: Quality | None = None
     objects: Objects | None = None
     # The objects as the clustering saw them: on their principal components, where the recipe asks for that.
@@ -34,6 +39,7 @@ class Analysis:
     silhouettes: Vector | None = None
     agreement: Agreement | None = None
     embeddings: dict[str, Embedding] = field(default_factory=dict)
+    findings: dict[str, Finding] = field(default_factory=dict)
 
     @property
     def classes(self) -> pl.Series | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from analytics.analysis import Analysis
@@ -29,6 +30,7 @@ from analytics.recipe.reduce import Method
 from analytics.reduce.dispatch import embed_each, scored
 from analytics.reduce.plan import plan_reductions
 from analytics.select import analysed_table, select_genes
+from analytics.studies import run_study, wanted_studies
 from analytics.table import Matrix
 from analytics.warm_up import compile_once
 
@@ -68,24 +70,36 @@ def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None
     require_room_to_normalize(*size, recipe)
     with journal.stage("normalize", "Normalizing", until=0.17):
         normalized = normalize(reading.table, recipe.normalize, journal)
-        analysis = Analysis(recipe, journal, reading, normalized, select_genes(normalized, recipe, journal))
+        selection = select_genes(normalized, recipe, journal)
+        analysis = Analysis(inputs, recipe, journal, reading, normalized, selection, seconds)
         if recipe.label is not None:
             # A misspelt label is refused now, not after the clustering.
             annotation_column(getattr(normalized.table, recipe.objects), recipe.label, "label", of=recipe.objects)
-        if recipe.cluster or recipe.reduce:
+        if recipe.cluster or recipe.reduce or recipe.markers:
             require_room_to_analyse(size[0], int(analysis.selection.kept.sum()), size[1], recipe, seconds)
             analysis.objects = Objects.of(analysed_table(normalized.table, analysis.selection, journal), recipe.objects)
     with journal.stage("quality", "Checking the samples", until=0.2):
         expressed = analysis.selection.expressed
         analysis.quality = check_samples(normalized, expressed, recipe.normalize, journal, cells=reading.cells)
-    if objects := analysis.objects:
-        linear = _before_log(analysis)
-        planned = plan_reductions(recipe, objects, linear, seconds, journal)
-        compile_once(journal)
-        _cluster(analysis, objects, until=0.8 if len(planned) < 2 else 0.4)
-        if planned:
-            _reduce(analysis, objects, planned, linear)
+    _analyse(analysis)
     return analysis
+
+
+def _analyse(analysis: Analysis) -> None:
+    """Every step is checked before the first one starts, so that no refusal comes after a long wait."""
+    recipe, journal, objects = analysis.recipe, analysis.journal, analysis.objects
+    linear = _before_log(analysis)
+    planned = plan_reductions(recipe, objects, linear, analysis.deadline, journal) if objects else []
+    studies = wanted_studies(analysis)
+    weights = np.cumsum([3 * bool(recipe.cluster), 0.5 + len(planned), *(step.weight for step in studies.values())])
+    after_clusters, after_maps, *after_studies = 0.2 + 0.73 * weights / weights[-1]
+    if objects:
+        compile_once(journal)
+        _cluster(analysis, objects, until=after_clusters)
+    if objects and planned:
+        _reduce(analysis, objects, planned, linear, until=after_maps)
+    for name, until in zip(studies, after_studies, strict=True):
+        run_study(analysis, name, until=until)
 
 
 def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
@@ -102,10 +116,12 @@ def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
             analysis.agreement = compare_with_classes(clustering.labels, classes, recipe.label, journal)
 
 
-def _reduce(analysis: Analysis, objects: Objects, planned: list[Method], linear: Matrix | None) -> None:
+def _reduce(
+    analysis: Analysis, objects: Objects, planned: list[Method], linear: Matrix | None, *, until: float
+) -> None:
     recipe, journal = analysis.recipe, analysis.journal
-    embeddings = embed_each(planned, objects, linear, seed=recipe.seed, journal=journal, until=0.87)
-    with journal.stage("judge_maps", "Scoring the maps", until=0.93):
+    embeddings = embed_each(planned, objects, linear, seed=recipe.seed, journal=journal, until=until - 0.03)
+    with journal.stage("judge_maps", "Scoring the maps", until=until):
         metric: Distance = "given" if recipe.read.kind == "distances" else "euclidean"
         analysis.embeddings = scored(embeddings, objects.points, metric, analysis.classes, journal)
 

@@ -33,3 +33,4 @@ class Inputs:
     tables: list[Input]
     samples: "Input | None" = None
     gene_info: "Input | None" = None
+    gene_sets: "Input | None" = None

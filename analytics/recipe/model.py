@@ -4,6 +4,7 @@ from pydantic import Field, model_validator
 
 from analytics.recipe.base import Options, option
 from analytics.recipe.cluster import Cluster
+from analytics.recipe.explain import Influence, Markers, OnRequest, Stability, Study
 from analytics.recipe.normalize import Normalize
 from analytics.recipe.read import Read, noun_for
 from analytics.recipe.reduce import Reduction
@@ -12,6 +13,7 @@ from analytics.recipe.select import Select
 # Stored with every job. Raise it, with a migration, when a stored recipe would change its meaning.
 FORMAT_VERSION = 1
 RECOMMENDED_METHOD = "hierarchical"
+STUDIES = ("stability", "influence", "markers")
 
 
 class Recipe(Options):
@@ -36,6 +38,9 @@ class Recipe(Options):
     seed: int = option(0, "Random seed", "The same seed gives the same result.", ge=0, lt=2**32, advanced=True)
     cluster: Cluster | None = None
     reduce: list[Reduction] = []
+    stability: OnRequest[Stability] = None
+    influence: OnRequest[Influence] = None
+    markers: OnRequest[Markers] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -51,6 +56,10 @@ class Recipe(Options):
             raise ValueError(f"The list of reductions (reduce) holds {repeated[0]} twice. Keep one.")
         return self
 
+    @property
+    def studies(self) -> dict[str, Study]:
+        return {name: options for name in STUDIES if (options := getattr(self, name)) is not None}
+
     def as_given(self) -> dict[str, Any]:
         """Only the keys that were set: under a preset, leaving a key out differs from giving its default."""
         return self.model_dump(mode="json", exclude_unset=True)
@@ -63,6 +72,7 @@ class Recipe(Options):
             space = f" on {self.cluster.components} principal components" if self.cluster.components else ""
             steps.append(f"{noun_for(self.objects, self.read.kind)} by {self.cluster.in_words()}{space}")
         steps.append(", ".join(reduction.in_words() for reduction in self.reduce))
+        steps.append(", ".join(study.in_words() for study in self.studies.values()))
         words = "; ".join(filter(None, steps))
         if self.read.kind == "measurements":
             words = words.replace("genes scaled", "features scaled").replace("genes kept", "features kept")

@@ -30,6 +30,8 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
     if analysis.embeddings:
         summary["reduce"] = {method: embedding.facts for method, embedding in analysis.embeddings.items()}
         summary["best_reduction"] = best_of(analysis.embeddings)
+    for finding in analysis.findings.values():
+        summary |= finding.summary()
     return summary | {
         "timings": dict(analysis.journal.timings),
         "versions": _versions(),

@@ -1,3 +1,4 @@
+from importlib import import_module
 from pathlib import Path
 
 from analytics.analysis import Analysis
@@ -5,10 +6,9 @@ from analytics.figures.catalogue import keep_sections
 from analytics.figures.stored import Views
 from analytics.sections import clusters, maps, quality
 
-IN_PAGE_ORDER = (clusters, maps, quality)
-
 
 def write_views(analysis: Analysis, folder: Path) -> Views:
     views = Views(folder)
-    keep_sections(views, [section for part in IN_PAGE_ORDER for section in part.sections(analysis, views)])
+    parts = [clusters, *(import_module(f"analytics.sections.{name}") for name in analysis.findings), maps, quality]
+    keep_sections(views, [section for part in parts for section in part.sections(analysis, views)])
     return views

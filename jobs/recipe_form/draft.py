@@ -92,7 +92,7 @@ def choices_in(recipe: Recipe) -> Values:
 
     def is_given(name: str) -> bool:
         section, key = name.partition(".")[0], name.rpartition(".")[2]
-        return section in given and (not isinstance(given[section], dict) or key in given[section])
+        return section in given and (not isinstance(given[section], dict) or key in given[section] or key == section)
 
     chosen = {name: text for name, text in values.items() if is_given(name)}
     # The preset gives way to these two choices, and the form does not.

@@ -86,6 +86,12 @@ def methods_of(section: str) -> tuple[Method, ...]:
     return tuple(methods)
 
 
+@cache
+def study_of(name: str) -> Method:
+    definition = _definition(_schema()["properties"][name]["anyOf"][0])
+    return Method(name, definition["title"], definition["description"], _fields(definition["properties"], f"{name}."))
+
+
 def _definition(reference: dict[str, Any]) -> dict[str, Any]:
     return _schema()["$defs"][reference["$ref"].rpartition("/")[2]]
 

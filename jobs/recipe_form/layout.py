@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from jobs.recipe_form.fields import Field, fields_of, methods_of
+from analytics.recipe.model import STUDIES
+from jobs.recipe_form.fields import Field, Method, fields_of, methods_of, study_of
 from jobs.recipe_form.values import CLUSTER_METHOD, Values
 
 
@@ -22,13 +23,17 @@ def sections(values: Values) -> dict[str, Any]:
         shown = [(field, values[field.name]) for field in fields if not field.advanced]
         return Group(shown, [(field, values[field.name]) for field in fields if field.advanced])
 
+    def tick(name: str, method: Method) -> tuple[str, Method, Group, str]:
+        return name, method, group(method.fields), values[name]
+
     return {
         **{section: group(_without_design(fields_of(section))) for section in ("read", "normalize", "select")},
         "design": group(tuple(field for field in fields_of("normalize") if field.names_of == "sample_column")),
         "general": group(fields_of("")),
         "cluster_method": values[CLUSTER_METHOD],
         "cluster": [(method, group(method.fields)) for method in methods_of("cluster")],
-        "reduce": [(method, group(method.fields), values[f"reduce.{method.name}"]) for method in methods_of("reduce")],
+        "reduce": [tick(f"reduce.{method.name}", method) for method in methods_of("reduce")],
+        "studies": [tick(name, study_of(name)) for name in STUDIES],
     }
 
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from analytics.recipe import Recipe
-from jobs.recipe_form.fields import Field, fields_of, methods_of
+from analytics.recipe.model import STUDIES
+from jobs.recipe_form.fields import Field, fields_of, methods_of, study_of
 
 Values = dict[str, str]
 
@@ -25,6 +26,8 @@ def values_of(recipe: Recipe) -> Values:
     for method in methods_of("reduce"):
         values[f"reduce.{method.name}"] = "on" if method.name in reductions else ""
         values |= _texts(method.fields, reductions.get(method.name, {"components": cluster.get("components")}))
+    for name in STUDIES:
+        values |= {name: "" if options[name] is None else "on"} | _texts(study_of(name).fields, options[name] or {})
     return values
 
 
@@ -48,4 +51,4 @@ def options_from(values: Values, names: set[str]) -> dict[str, Any]:
     if "reduce" in touched:
         ticked = [method for method in methods_of("reduce") if values[f"reduce.{method.name}"]]
         options["reduce"] = [{"method": method.name, **read(method.fields, every)} for method in ticked]
-    return options
+    return options | {name: read(study_of(name).fields, every) for name in STUDIES if name in touched and values[name]}

@@ -39,10 +39,10 @@ export class RecipeFields {
 
   // Offers the table's own names. A name that was chosen stays, so that the server can say why it no longer fits.
   offer(names = {}) {
-    const objectColumns = names[this.textOf("objects") === "genes" ? "gene_column" : "sample_column"];
+    const sides = [names.gene_column, names.sample_column];
+    const [object_column, attribute_column] = this.textOf("objects") === "genes" ? sides : sides.toReversed();
     for (const select of this.form.querySelectorAll("[data-names-of]")) {
-      const kind = select.dataset.namesOf;
-      const found = (kind === "object_column" ? objectColumns : names[kind]) ?? [];
+      const found = { ...names, object_column, attribute_column }[select.dataset.namesOf] ?? [];
       const offered = [...new Set([...found, select.value])].filter(Boolean);
       const chosen = select.value;
       if (String(offered) !== String([...select.options].slice(1).map((option) => option.value))) {

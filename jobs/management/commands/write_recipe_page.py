@@ -4,7 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from jobs.recipe_form.fields import Field, fields_of, methods_of
+from analytics.recipe.model import STUDIES
+from jobs.recipe_form.fields import Field, fields_of, methods_of, study_of
 from jobs.recipe_form.values import PLAIN_SECTIONS
 
 HEADING = "## Options\n"
@@ -23,6 +24,7 @@ def recipe_page() -> str:
     tables += [_table(section, fields_of(section)) for section in PLAIN_SECTIONS]
     for section in ("cluster", "reduce"):
         tables += [_table(f"{section}, method {method.name}", method.fields) for method in methods_of(section)]
+    tables += [_table(name, study_of(name).fields) for name in STUDIES]
     return "\n".join([introduction + HEADING, *tables])
 
 

@@ -1,0 +1,96 @@
+"""Each group's markers: the important features, the rules in words, and the tree."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analytics.analysis import Analysis
+from analytics.explain.markers import Description, Descriptions, Node
+from analytics.figures.blocks import Block, Figure, Folded, Listing, Section, Text
+from analytics.figures.chart import Axis, Chart, Colour, Labels, Links, Mark, Panel
+from analytics.figures.display import short_labels
+from analytics.figures.stored import Views
+from analytics.phrases import counted, quoted
+
+DEEPEST_DRAWN = 4
+MOST_RULES = 12
+PIXELS_PER_LEAF, PIXELS_PER_LEVEL = 130, 80
+
+
+def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
+    found = analysis.findings["markers"]
+    assert isinstance(found, Descriptions)
+    group, groups = ("cluster", "clusters") if found.of_clusters else ("class", "classes")
+    caution = (
+        f"These trees describe the {groups}; they do not test them. They are scored on the {analysis.object_noun} "
+        f"that they were fitted to, and other {analysis.attribute_noun} may mark a {group} just as well."
+    )
+    rows: list[list[str | int]] = [
+        [int(it.group) if found.of_clusters else it.group, f"{it.balanced_accuracy:.0%}", _leading_features(found, it)]
+        for it in found.groups
+    ]
+    overview = Listing(
+        "Markers",
+        [
+            (group.capitalize(), "cluster" if found.of_clusters else "text"),
+            ("Balanced accuracy", "number"),
+            (f"{analysis.attribute_noun.capitalize()} that mark it, by importance", "detail"),
+        ],
+        rows,
+    )
+    folds = [_fold(found, it, number, analysis.object_noun) for number, it in enumerate(found.groups, 1)]
+    yield Section("markers", "Markers", [Text(caution, "caution"), overview, *folds])
+
+
+def _leading_features(found: Descriptions, described: Description) -> str:
+    return (
+        ", ".join(f"{found.feature_names[it]} ({share:.0%})" for it, share in described.importances.items()) or "None"
+    )
+
+
+def _fold(found: Descriptions, described: Description, number: int, noun: str) -> Folded:
+    name = f"cluster {described.group}" if found.of_clusters else f"class {quoted(described.group)}"
+    title, rules = f"Rules for {name}", described.rules
+    if not rules:
+        return Folded(title, [Text(f"No single value tells {name} from the rest.", "finding")])
+    blocks: list[Block] = [
+        Text(
+            f"Where {found.in_words(rule)}: {rule.leaf.inside:,} of its {described.tree.inside:,} {noun}, "
+            f"and {rule.leaf.outside:,} of the {described.tree.outside:,} others.",
+            "finding",
+        )
+        for rule in rules[:MOST_RULES]
+    ]
+    chart = _drawn(described.tree, short_labels(found.feature_names, 16), number, f"Decision tree for {name}")
+    blocks += [Figure(f"markers_{number}", chart.title, chart)]
+    return Folded(title, blocks, open=number == 1)
+
+
+def _drawn(root: Node, features: list[str], colour: Colour, title: str) -> Chart:
+    """Leaves stand side by side, and each question above the middle of its two answers."""
+    boxes: list[tuple[float, int, str, Colour]] = []
+    links: list[tuple[float, int, float, int]] = []
+    leaves: list[Node] = []
+
+    def place(node: Node, depth: int) -> float:
+        if node.feature is None or node.below is None or node.above is None or depth == DEEPEST_DRAWN:
+            verdict = "Split further" if node.feature is not None else "In" if node.is_group else "Not in"
+            text = "\n".join([verdict, counted(node.inside, "member"), counted(node.outside, "other")])
+            boxes.append((len(leaves), depth, text, colour if verdict == "In" else 0))
+            leaves.append(node)
+            return len(leaves) - 1
+        ends = place(node.below, depth + 1), place(node.above, depth + 1)
+        middle = sum(ends) / 2
+        links.extend((middle, depth, end, depth + 1) for end in ends)
+        boxes.append((middle, depth, f"{features[node.feature]}\n> {node.threshold:.3g}?", "ink"))
+        return middle
+
+    place(root, 0)
+    depth = max(box[1] for box in boxes)
+    marks: list[Mark] = [Links(np.array(links, dtype=float))]
+    marks += [Labels(np.array([x]), np.array([y]), [text], ink, boxed=True) for x, y, text, ink in boxes]
+    across = Axis(limits=(-0.6, len(leaves) - 0.4), hidden=True)
+    panel = Panel(across, Axis(limits=(depth + 0.5, -0.4), hidden=True), marks)
+    caption = "Yes leads to the right." + (" marker_rules.tsv has the deeper rules." * any(it.below for it in leaves))
+    width = PIXELS_PER_LEAF * len(leaves)
+    return Chart(title, [panel], height=PIXELS_PER_LEVEL * (depth + 1), least_width=width, caption=caption)
