@@ -43,6 +43,7 @@ def analyse(
     *,
     samples: Given | None = None,
     gene_info: Given | None = None,
+    gene_sets: Given | None = None,
     on_progress: ProgressListener | None = None,
 ) -> Result:
     """Run a recipe, by default the recommended one, on a DataFrame of genes by samples or on files.
@@ -56,6 +57,7 @@ def analyse(
         else [_as_input(part) for part in table],
         samples=None if samples is None else _as_input(samples),
         gene_info=None if gene_info is None else _as_input(gene_info),
+        gene_sets=None if gene_sets is None else _as_input(gene_sets),
     )
     analysis = run(inputs, parsed, Journal(on_progress))
     tables = {name: frame.to_pandas().set_index(frame.columns[0]) for name, frame in result_tables(analysis).items()}

@@ -64,12 +64,15 @@ def run(
     ] = None,
     samples: Annotated[Path | None, typer.Option(metavar="FILE", help="A sample sheet, or a CLS file.")] = None,
     gene_info: Annotated[Path | None, typer.Option(metavar="FILE", help="A table about the genes, or a GTF.")] = None,
+    gene_sets: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Gene sets to test the clusters for: GMT, or two columns.")
+    ] = None,
     no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables.")] = False,
 ) -> None:
     """Analyse a table on this machine, with no server."""
     from corazon_web.commands.run import run_locally
 
-    run_locally(tables, out, recipe, {"samples": samples, "gene_info": gene_info})
+    run_locally(tables, out, recipe, {"samples": samples, "gene_info": gene_info, "gene_sets": gene_sets})
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)

@@ -10,11 +10,13 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from analytics.errors import InputError
+from analytics.explain.enrichment_terms import require_gene_clusters
 from analytics.recipe import Recipe, parse_recipe
 from jobs import states, submissions
 from jobs.datasets import store_as
 from jobs.disk import DISK_FULL, is_disk_full
 from jobs.downloads import download
+from jobs.gene_sets import installed, store_collection
 from jobs.layout import in_page_order
 from jobs.models import ROLES, ApiToken, Job, Status
 from jobs.secrets import JOB_KEY, digest
@@ -91,22 +93,36 @@ def submit_job(
     table: File[list[UploadedFile]],
     samples: File[list[UploadedFile] | None] = None,
     gene_info: File[list[UploadedFile] | None] = None,
+    gene_sets: File[list[UploadedFile] | None] = None,
+    collection: Form[str] = "",
     recipe: Form[str] = '{"preset": "recommended"}',
     name: Form[str] = "",
 ) -> Answer[Accepted]:
+    """To test the clusters for gene sets, send a file as `gene_sets`, or an installed collection's name."""
     if request.auth.job_key:
         raise AuthenticationError
     # curl's -F recipe=@file sends a file, and that must not be taken for no recipe at all.
     attached = request.FILES.get("recipe")
     parsed = parse_recipe(attached.read() if attached else recipe)
-    if unknown := {*request.POST, *request.FILES} - {*ROLES, "recipe", "name"}:
+    if unknown := {*request.POST, *request.FILES} - {*ROLES, "collection", "recipe", "name"}:
         raise InputError(f"The request has a field that is not known here: {min(unknown)}.")
     if as_text := [role for role in ROLES if request.POST.get(role)]:
-        raise InputError(f"The field {as_text[0]} must be a file, not text.")
-    given = {"table": table, "samples": samples, "gene_info": gene_info}
-    datasets = {role: store_as(role, files, request.auth) for role, files in given.items() if files}
+        way_out = " Name installed gene sets in the field collection." * (as_text[0] == "gene_sets")
+        raise InputError(f"The field {as_text[0]} must be a file, not text.{way_out}")
+    if "collection" in request.FILES or (gene_sets and collection):
+        raise InputError("Give either a file as gene_sets, or the name of installed gene sets as collection.")
+    if gene_sets or collection:
+        require_gene_clusters(parsed)
+    given = {"table": table, "samples": samples, "gene_info": gene_info, "gene_sets": gene_sets}
+    datasets = {"gene_sets": store_collection(collection, request.auth)} if collection else {}
+    datasets |= {role: store_as(role, files, request.auth) for role, files in given.items() if files}
     job, key = submissions.submit(request.auth, datasets, parsed, name)
     return Answer(202, Accepted(id=job.public_id, status=Status(job.status), key=key))
+
+
+@api.get("/collections", response=list[str], summary="List the installed collections of gene sets")
+def collections(request: ApiRequest) -> list[str]:
+    return list(installed())
 
 
 @api.get("/jobs/{id}", response={200: JobState, 404: Invalid}, summary="Get a job's status")

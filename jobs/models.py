@@ -54,7 +54,7 @@ class Status(models.TextChoices):
 
 
 # What an upload can be to a job: the name of its field, and its name in a sentence.
-ROLES = {"table": "table", "samples": "sample sheet", "gene_info": "gene information"}
+ROLES = {"table": "table", "samples": "sample sheet", "gene_info": "gene information", "gene_sets": "gene-set file"}
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
@@ -67,6 +67,7 @@ class Job(Owned):
     table = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="+")
     samples = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     gene_info = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
+    gene_sets = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     recipe = models.JSONField()
     recipe_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
     recipe_in_words = models.TextField()

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from analytics.explain.enrichment_terms import with_enrichment
 from analytics.recipe import Recipe
 from jobs import states
 from jobs.datasets import discard_if_unused, owned_copy, printable
@@ -22,7 +23,7 @@ def submit(visitor: Visitor, datasets: dict[str, Dataset], recipe: Recipe, name:
     job = Job(
         name=printable(name) or printable(str(datasets["table"])),
         recipe=recipe.as_given(),
-        recipe_in_words=recipe.in_words(),
+        recipe_in_words=with_enrichment(recipe.in_words(), datasets.get("gene_sets")),
         submitter=visitor.as_submitter,
         **datasets,
         **visitor.ownership,

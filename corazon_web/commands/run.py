@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from analytics.errors import InputError
+from analytics.explain.enrichment_terms import require_gene_clusters, with_enrichment
 from analytics.journal import Journal, ProgressListener
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
@@ -19,6 +20,8 @@ def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_fi
         **{role: InputFile(str(path), _readable(path)) for role, path in given.items()},
     )
     recipe = parse_recipe(_readable(recipe_file).read_bytes() if recipe_file else {"preset": "recommended"})
+    if "gene_sets" in given:
+        require_gene_clusters(recipe)
 
     keep = [*tables, *given.values()]
     if recipe_file and recipe_file not in _earlier_results(out):
@@ -30,7 +33,7 @@ def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_fi
     with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
         analysis = run(inputs, recipe, Journal(on_progress))
         write_files(analysis, folder)
-    print(f"{analysis.recipe.in_words()}.")
+    print(f"{with_enrichment(analysis.recipe.in_words(), given.get('gene_sets'))}.")
     for note in analysis.journal.notes:
         print(f"Note: {note}")
     print(f"The results are in {out}")

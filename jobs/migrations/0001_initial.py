@@ -94,6 +94,12 @@ class Migration(migrations.Migration):
                 ("traceback", models.TextField(blank=True)),
                 ("files", models.JSONField(default=dict)),
                 (
+                    "gene_sets",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.dataset"
+                    ),
+                ),
+                (
                     "gene_info",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.dataset"

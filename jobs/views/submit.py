@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analytics.errors import InputError
+from analytics.explain.enrichment_terms import require_gene_clusters, with_enrichment
 from analytics.phrases import in_bytes
 from analytics.recipe import parse_recipe
 from analytics.recipe.preset import TableFacts
@@ -17,6 +18,7 @@ from analytics.recipe.read import KINDS, noun_for
 from jobs import submissions
 from jobs.datasets import store_as
 from jobs.examples import EXAMPLES, store_example
+from jobs.gene_sets import installed, store_collection
 from jobs.models import ROLES, Dataset, Job
 from jobs.previews import stored_preview
 from jobs.recipe_form.draft import Draft, choices_in, posted_choices
@@ -39,8 +41,10 @@ def submit_page(request: HttpRequest) -> HttpResponse:
         _collect_datasets(request, visitor, datasets)
         if "table" not in datasets:
             raise InputError("Choose a file or an example first.")
-        recipe = _draft(request, datasets)[0].recipe()
-        job, _ = submissions.submit(visitor, datasets, recipe, request.POST.get("name", ""))
+        draft = _draft(request, datasets)[0]
+        if problem := _verdict(draft, datasets)[1]:
+            raise InputError(problem)
+        job, _ = submissions.submit(visitor, datasets, draft.recipe(), request.POST.get("name", ""))
     except InputError as error:
         return _form(request, _draft(request, datasets)[0], datasets, request.POST.get("name", ""), str(error))
     return redirect("job", job.public_id)
@@ -69,7 +73,7 @@ def check(request: HttpRequest) -> HttpResponse:
     """The form as it should now stand: the recommendation follows the table and some choices, and choices can clash."""
     datasets = _uploaded_datasets(request, Visitor.of(request))
     draft, source, preview = _draft(request, datasets)
-    words, problem = draft.verdict()
+    words, problem = _verdict(draft, datasets)
     answer: dict[str, Any] = {"values": draft.values, "baseline": draft.baseline, "words": words, "problem": problem}
     answer["uploads"] = {role: _described(dataset) for role, dataset in datasets.items()}
     if source and preview is None:
@@ -80,6 +84,18 @@ def check(request: HttpRequest) -> HttpResponse:
         answer["preview"] = {"key": source.key, "kind": facts.kind, "html": _preview_html(preview, facts)}
         answer["preview"] |= {part: preview.get(part) for part in ("names", "sheet", "problem")}
     return JsonResponse(answer)
+
+
+def _verdict(draft: Draft, datasets: Datasets) -> tuple[str, str]:
+    """What will run, in words, or else what is wrong."""
+    words, problem = draft.verdict()
+    if problem or "gene_sets" not in datasets:
+        return words, problem
+    try:
+        require_gene_clusters(draft.as_shown())
+    except InputError as error:
+        return "", str(error)
+    return with_enrichment(words, datasets["gene_sets"]), ""
 
 
 def _described(dataset: Dataset) -> dict[str, Any]:
@@ -126,6 +142,8 @@ def _collect_datasets(request: HttpRequest, visitor: Visitor, datasets: Datasets
             datasets[role] = store_as(role, files, visitor)
     if "table" not in datasets and (example := EXAMPLES.get(request.POST.get("example", ""))):
         datasets["table"] = store_example(example, visitor)
+    if "gene_sets" not in request.FILES and (collection := request.POST.get("collection")):
+        datasets["gene_sets"] = store_collection(collection, visitor)
     if lost := [role for role in ROLES if request.POST.get(f"{role}_key") and role not in datasets]:
         raise InputError(f"The {ROLES[lost[0]]} that was uploaded is no longer on the server. Choose it again.")
 
@@ -134,11 +152,12 @@ def _form(request: HttpRequest, draft: Draft, datasets: Datasets, name: str = ""
     context = {
         "draft": draft,
         "sections": sections(draft.values),
-        "words": draft.verdict()[0],
+        "words": _verdict(draft, datasets)[0],
         "problem": problem,
         "datasets": datasets,
         "name": name,
         "examples": EXAMPLES,
+        "collections": list(installed()),
         "token_cookie": settings.CSRF_COOKIE_NAME,
         "upload_limit": settings.LIMITS.upload_bytes,
         "upload_limit_in_words": in_bytes(settings.LIMITS.upload_bytes),

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from analytics.explain.enrichment_terms import with_enrichment
 from analytics.phrases import counted, in_bytes
 from analytics.recipe.read import Read
 from jobs import states
@@ -44,7 +45,7 @@ def run_attempt(job: Job, child: Child) -> None:
         still_wanted=lambda stage, progress: _still_wanted(job, stage, progress),
     )
     logger.info("%s, attempt %d: %s after %.1f s", job, job.attempt, outcome.ending, time.monotonic() - started)
-    if outcome.ending == "done" and states.publish(job, **outcome.value):
+    if outcome.ending == "done" and _publish(job, **outcome.value):
         for earlier in range(job.attempt):
             shutil.rmtree(job.attempts_folder / str(earlier), ignore_errors=True)
         return
@@ -52,6 +53,10 @@ def run_attempt(job: Job, child: Child) -> None:
     with suppress(OSError):
         job.attempts_folder.rmdir()
     _record_failure(job, outcome)
+
+
+def _publish(job: Job, files: dict[str, int], recipe_in_words: str) -> bool:
+    return states.publish(job, files, with_enrichment(recipe_in_words, job.gene_sets))
 
 
 def _still_wanted(job: Job, stage: str, progress: float) -> bool:

@@ -18,7 +18,9 @@ const preview = new Preview(recipe, () => refresh());
 const table = new Upload(form.querySelector("[data-upload=table]"), tableChanged);
 const samples = new Upload(form.querySelector("[data-upload=samples]"), () => refresh());
 const geneInfo = new Upload(form.querySelector("[data-upload=gene_info]"), () => refresh());
-const uploads = [table, samples, geneInfo];
+const geneSets = new Upload(form.querySelector("[data-upload=gene_sets]"), () => refresh());
+const uploads = [table, samples, geneInfo, geneSets];
+const collection = document.getElementById("collection");
 const sheet = new SheetGrid(samples);
 let nextPoll;
 
@@ -59,6 +61,18 @@ function tableChanged({ renamed }) {
 table.input.addEventListener("chosen", () => {
   for (const example of form.elements.example) example.checked = false;
 });
+
+// The server copies a chosen collection, which is then an upload like any other.
+if (collection) {
+  collection.removeAttribute("name");
+  collection.addEventListener("change", () => {
+    if (collection.value) geneSets.send([["collection", collection.value]]);
+    else geneSets.remove.click();
+    collection.focus();
+  });
+  geneSets.input.addEventListener("chosen", () => (collection.value = ""));
+  geneSets.remove.addEventListener("click", () => (collection.value = ""));
+}
 
 form.addEventListener("change", ({ target }) => {
   if (RESHAPING.includes(target.name)) sheet.setAside();

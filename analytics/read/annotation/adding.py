@@ -16,7 +16,7 @@ from analytics.table import Table, made_unique
 
 @contextmanager
 def refusals_about(what: str, source: Input) -> Iterator[None]:
-    """A job may have three files, so each refusal starts with the one that it is about."""
+    """A job may have several files, so each refusal starts with the one that it is about."""
     try:
         yield
     except InputError as error:

@@ -54,14 +54,19 @@ def whole_text(file: InputFile) -> Text:
     return decoded(first_bytes(file, size))
 
 
+def separator_of(text: Text) -> str:
+    return max(SEPARATORS, key=lambda mark: _merit(text, mark))
+
+
 def _delimited(text: Text) -> list[pl.Series]:
-    separator = max(SEPARATORS, key=lambda mark: _merit(text, mark))
+    separator = separator_of(text)
     rows: list[Record] = []
     width = 0
     for record in records(text, separator):
         rows.append(record)
         width = max(width, len(record.cells))
-        _check_size(len(rows) - 1, width)
+        check_shape(len(rows) - 1, width - 1)
+        check_cell_count((len(rows) - 1) * width)
     if rows:
         _align(rows, separator)
     return [pl.Series(cells, dtype=pl.String) for cells in zip_longest(*(row.cells for row in rows))]
@@ -81,10 +86,9 @@ def _merit(text: Text, separator: str) -> tuple[bool, bool, int]:
     )
 
 
-def _check_size(rows: int, width: int) -> None:
-    check_shape(rows, width - 1)
+def check_cell_count(cells: int) -> None:
     most = limits().values // COST_OF_TEXT
-    if rows * width > most:
+    if cells > most:
         raise InputError(f"It has more than {most:,} cells, which is the limit for text. {WAY_OUT} CORAZON_MAX_VALUES.")
 
 

@@ -19,6 +19,11 @@ def spellings_in(keys: pl.Series, ids: pl.Series) -> pl.Series:
     return ids.zip_with(is_exact, ids.replace_strict(loose["id"], loose["key"], default=None, return_dtype=pl.String))
 
 
+def loosely(names: pl.Series) -> pl.Series:
+    """Without their case and versions."""
+    return names.str.to_lowercase().str.replace(VERSIONED, "${1}${2}")
+
+
 def _unambiguous(names: pl.Series) -> pl.DataFrame:
-    loose = names.str.to_lowercase().str.replace(VERSIONED, "${1}${2}").alias("loose")
+    loose = loosely(names).alias("loose")
     return pl.DataFrame([names, loose]).filter(loose.is_unique())
