@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import subprocess
 import sys
 from contextlib import suppress
 from importlib.metadata import version
@@ -14,7 +15,7 @@ from analytics.engine.compiled import CACHE_FOLDER
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
 from analytics.recipe.cluster import Hierarchical, KMeans, MeanShift
-from analytics.recipe.reduce import METHODS
+from analytics.recipe.reduce import METHODS, Umap
 from analytics.reduce.plan import module_of
 from analytics.reduce.trust import trustworthiness
 
@@ -34,6 +35,21 @@ def load_kernels(journal: Journal) -> None:
         trustworthiness(
             points, "euclidean", [module_of(options).embed(points, options, seed=0, journal=quiet).coordinates]
         )
+
+
+def load_umap() -> None:
+    """Small graphs, large ones and those in parts each need code of their own."""
+    points, options = np.random.default_rng(0).normal(size=(5000, 3)), Umap(method="umap")
+    islands = points[:240] + np.arange(240)[:, None] // 20 * 100
+    for some in (islands, points):
+        module_of(options).embed(some, options, seed=0, journal=Journal())
+
+
+def prepare_umap() -> None:
+    """Its first import compiles for a minute. A priority cannot be raised again, so a lowly process fills the cache."""
+    code = f"import os; os.nice(10); from {__name__} import load_umap; load_umap()"
+    subprocess.run([sys.executable, "-P", "-c", code], stdin=subprocess.DEVNULL, check=True)
+    load_umap()
 
 
 def compile_once(journal: Journal) -> None:

@@ -19,6 +19,7 @@ DATA_DIR = prepared_data_folder(Path(env.str("CORAZON_DATA_DIR", "") or "corazon
 
 LIMITS = limits()
 JOBS_PER_WORKER = positive_setting("CORAZON_JOBS_PER_WORKER", 1)
+WARM_UMAP = env.bool("CORAZON_WARM_UMAP", True)
 JOB_DEADLINE_SECONDS = positive_setting("CORAZON_JOB_DEADLINE_SECONDS", 3600)
 JOB_LEASE_SECONDS = positive_setting("CORAZON_JOB_LEASE_SECONDS", 15)
 GUEST_JOB_DAYS = positive_setting("CORAZON_GUEST_JOB_DAYS", 30)

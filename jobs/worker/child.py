@@ -52,6 +52,9 @@ def main() -> None:
     calls = import_module("jobs.worker.calls")
     if "--warm" in sys.argv:
         calls.warm_up()
+    if "--umap" in sys.argv:
+        import_module("analytics.warm_up").prepare_umap()
+        replies.send(ready=True)
     while True:
         request = requests.get()
         try:

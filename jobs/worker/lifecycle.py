@@ -23,7 +23,7 @@ SECONDS_BETWEEN_CLEARINGS = 3600
 
 
 def start() -> None:
-    job_children.start(settings.JOBS_PER_WORKER, "--warm")
+    job_children.start(settings.JOBS_PER_WORKER, "--warm", warm_umap=settings.WARM_UMAP)
     quick_children.start(QUICK_CHILDREN)
     # A thread of its own, not a periodic task, because it must run while the broker is down.
     threading.Thread(target=_sweep_until_stopped, name="sweep", daemon=True).start()

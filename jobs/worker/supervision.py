@@ -1,6 +1,7 @@
 """Keeps child processes warm, and watches the one that is working."""
 
 import json
+import logging
 import os
 import queue
 import select
@@ -16,6 +17,8 @@ from typing import Any, Literal
 
 import psutil
 
+logger = logging.getLogger(__name__)
+
 SECONDS_BETWEEN_CHECKS = 0.2
 
 Ending = Literal["done", "refused", "failed", "disk_full", "out_of_memory", "out_of_time", "crashed", "abandoned"]
@@ -30,18 +33,23 @@ class Outcome:
 
 
 class Child:
-    """A process of its own is what makes cancelling, the deadline and the memory cap real: it can be killed."""
+    """A process of its own is what makes cancelling, the deadline and the memory cap real: it can be killed.
+
+    UMAP takes too long to load for jobs to wait. With `warm_umap`, a second process loads it, and then takes over.
+    """
 
     _process: subprocess.Popen[bytes]
     _unfinished_line: bytes
 
-    def __init__(self, *options: str) -> None:
-        self._options = options
+    def __init__(self, *options: str, warm_umap: bool = False) -> None:
+        self._options, self._warm_umap = options, warm_umap
+        self._successor: subprocess.Popen[bytes] | None = None
         self._start()
 
     def call(
         self, request: dict[str, Any], *, seconds: float, memory: int, still_wanted: Callable[[str, float], bool]
     ) -> Outcome:
+        self._adopt_successor()
         if self._process.poll() is not None:
             self._replace()
         outcome = Outcome("abandoned")
@@ -94,36 +102,62 @@ class Child:
             yield from map(json.loads, lines)
 
     def _start(self) -> None:
-        self._unfinished_line = b""
-        # Started afresh, since a fork after numerical work can hang; in its own session, to be spared Ctrl-C.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "jobs.worker.child", *self._options],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
+        self._process, self._unfinished_line = _started(*self._options), b""
+        if self._warm_umap and not self._successor:
+            self._successor = _started(*self._options, "--umap")
 
     def _replace(self) -> None:
-        self.kill()
-        if not shutting_down.is_set():
+        _kill(self._process)
+        if shutting_down.is_set():
+            self.kill()
+        else:
             self._start()
 
+    def _adopt_successor(self) -> None:
+        """It says one line when it is ready. One that died first is let go: jobs then load UMAP themselves."""
+        successor = self._successor
+        if not (successor and successor.stdout and select.select([successor.stdout], [], [], 0)[0]):
+            return
+        self._successor = None
+        if os.read(successor.stdout.fileno(), 1 << 16) and successor.poll() is None:
+            _kill(self._process)
+            self._process = successor
+        else:
+            logger.warning("UMAP could not be prepared in the background, so the first job that uses it will wait.")
+            _kill(successor)
+
     def kill(self) -> None:
-        """Ends its whole process group, so that no parser is left running."""
-        assert self._process.stdin
-        if self._process.stdin.closed:
-            return  # Killed before, and its number may be another's by now.
-        with suppress(BrokenPipeError, ProcessLookupError, PermissionError), self._process:
-            os.killpg(self._process.pid, signal.SIGKILL)
+        for process in filter(None, (self._process, self._successor)):
+            _kill(process)
+        self._successor = None
+
+
+def _started(*options: str) -> subprocess.Popen[bytes]:
+    # Started afresh, since a fork after numerical work can hang; in its own session, to be spared Ctrl-C.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "jobs.worker.child", *options],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    )
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Ends its whole process group, so that no parser is left running."""
+    assert process.stdin
+    if process.stdin.closed:
+        return  # Killed before, and its number may be another's by now.
+    with suppress(BrokenPipeError, ProcessLookupError, PermissionError), process:
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 class Pool:
     def __init__(self) -> None:
         self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
 
-    def start(self, size: int, *options: str) -> None:
+    def start(self, size: int, *options: str, warm_umap: bool = False) -> None:
         for _ in range(size):
-            self._idle.put(Child(*options))
+            self._idle.put(Child(*options, warm_umap=warm_umap))
 
     def has_idle_child(self) -> bool:
         return not self._idle.empty()

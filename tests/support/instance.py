@@ -48,7 +48,7 @@ class Instance:
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.environment = inherited | {"CORAZON_DATA_DIR": str(self.data), "DATABASE_URL": "", "REDIS_URL": ""}
-        self.environment |= settings
+        self.environment |= {"CORAZON_WARM_UMAP": "off"} | settings
         self.parts = {}
 
     def __enter__(self):
