@@ -109,7 +109,7 @@ class Tsne(ReduceOptions):
     learning_rate: Annotated[float, Field(gt=0, le=1e6)] | Literal["auto"] = option(
         "auto", "Learning rate", "The size of a step, or auto to suit the number of objects.", advanced=True
     )
-    max_iter: int = option(1000, "Iterations", "The first 250 are exaggerated.", ge=250, le=100_000, advanced=True)
+    max_iter: int = option(750, "Iterations", "The first 250 are exaggerated.", ge=250, le=100_000, advanced=True)
     angle: float = option(0.5, "Angle", "Smaller is closer to exact, and slower.", ge=0, le=1, advanced=True)
     exact: bool = option(False, "Exact", "Uses every pair, with no approximation.", advanced=True)
     components: int | None = first_components()

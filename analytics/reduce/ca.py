@@ -4,12 +4,12 @@ from analytics.journal import Journal
 from analytics.phrases import counted
 from analytics.recipe.reduce import Ca
 from analytics.reduce.embedding import Cost, Embedding, with_columns
-from analytics.reduce.pca import leading_axes
+from analytics.reduce.pca import leading_axes, seconds_for_axes
 from analytics.table import Matrix
 
 
 def cost(count: int, attributes: int, options: Ca) -> Cost:
-    return Cost(8 * count * attributes * 4, count * attributes * 3e-8)
+    return Cost(8 * count * attributes * 4, count * attributes * 2e-8 + seconds_for_axes(count, attributes))
 
 
 def embed(points: Matrix, options: Ca, *, seed: int, journal: Journal) -> Embedding:

@@ -27,6 +27,11 @@ class Cost(NamedTuple):
     seconds: float
 
 
+def seconds_for_pairs(count: int, attributes: int) -> float:
+    """To measure every distance once."""
+    return count**2 * (1e-9 + attributes * 5e-11)
+
+
 def fixed_signs(axes: Matrix) -> Matrix:
     """Each column turned so that its largest entry is positive."""
     sizes = np.abs(axes)

@@ -6,7 +6,7 @@ from analytics.engine.pairs import neighbours, padded_distances
 from analytics.journal import Journal
 from analytics.recipe.reduce import Isomap
 from analytics.reduce.classical import classical_scaling
-from analytics.reduce.embedding import Cost, Embedding, few_enough
+from analytics.reduce.embedding import Cost, Embedding, few_enough, seconds_for_pairs
 from analytics.reduce.paths import Edges, parts_of, squared_path_lengths
 from analytics.table import Indices, Matrix
 
@@ -15,7 +15,10 @@ MOST_PARTS_ALL_JOINED = 30
 
 
 def cost(count: int, attributes: int, options: Isomap) -> Cost:
-    return Cost((12 if options.radius is None else 48) * count**2, count**2 * 1e-7)
+    # How many objects a radius reaches is not known beforehand.
+    links = min(options.neighbors, count) if options.radius is None else count / 4
+    seconds = count**2 * (3e-8 + links * 1.7e-9) + seconds_for_pairs(count, attributes)
+    return Cost((12 if options.radius is None else 48) * count**2, seconds)
 
 
 def embed(points: Matrix, options: Isomap, *, seed: int, journal: Journal) -> Embedding:

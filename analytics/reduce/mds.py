@@ -10,8 +10,8 @@ from analytics.engine.pairs import padded_distances
 from analytics.engine.tiles import aligned
 from analytics.journal import Journal
 from analytics.recipe.reduce import Mds
+from analytics.reduce import pcoa
 from analytics.reduce.embedding import Cost, Embedding
-from analytics.reduce.pcoa import principal_coordinates
 from analytics.reduce.stress import judged_by_distances
 from analytics.table import Matrix, Vector
 from analytics.threads import for_each, spans
@@ -22,12 +22,13 @@ SETTLED = 5e-7
 
 
 def cost(count: int, attributes: int, options: Mds) -> Cost:
-    return Cost(16 * count**2, count**2 * options.max_iter * 5e-10)
+    start = pcoa.cost(count, attributes, options)
+    return Cost(start.bytes, start.seconds + count**2 * options.max_iter * 8e-10)
 
 
 def embed(points: Matrix, options: Mds, *, seed: int, journal: Journal) -> Embedding:
     distances = padded_distances(points, options.distance)
-    start = principal_coordinates(points, options.distance, distances, options.dimensions)
+    start = pcoa.principal_coordinates(points, options.distance, distances, options.dimensions)
     count = len(points)
     axes, real = aligned((3, distances.shape[1])), (np.arange(distances.shape[1]) < count).astype(float)
     axes[:] = 0

@@ -7,22 +7,22 @@ from analytics.engine.pairs import padded_distances
 from analytics.engine.space import for_kernels
 from analytics.journal import Journal
 from analytics.recipe.reduce import Nmds
+from analytics.reduce import pcoa
 from analytics.reduce.embedding import Cost, Embedding, with_columns
 from analytics.reduce.mds import majorize
-from analytics.reduce.pcoa import principal_coordinates
 from analytics.reduce.stress import SHEPARD_PAIRS, stress_sums, stresses
 from analytics.table import Indices, Matrix, Vector
 
 
 def cost(count: int, attributes: int, options: Nmds) -> Cost:
-    return Cost(60 * count**2, count**2 * options.max_iter * 1e-8)
+    return Cost(60 * count**2, pcoa.cost(count, attributes, options).seconds + count**2 * options.max_iter * 7e-9)
 
 
 def embed(points: Matrix, options: Nmds, *, seed: int, journal: Journal) -> Embedding:
     from scipy.optimize import isotonic_regression  # slow to import
 
     count, distances = len(points), padded_distances(points, options.distance)
-    start = principal_coordinates(points, options.distance, distances, options.dimensions)
+    start = pcoa.principal_coordinates(points, options.distance, distances, options.dimensions)
     first, second = np.triu_indices(count, 1)
     order = np.argsort(distances[first, second], kind="stable")
     first, second = first[order], second[order]

@@ -14,7 +14,12 @@ LARGEST_CROSS_PRODUCT = 2500
 
 
 def cost(count: int, attributes: int, options: Pca) -> Cost:
-    return Cost(8 * count * attributes * (4 if options.solver == "full" else 2), count * attributes * 2e-8)
+    return Cost(8 * count * attributes * (4 if options.solver == "full" else 2), seconds_for_axes(count, attributes))
+
+
+def seconds_for_axes(count: int, attributes: int) -> float:
+    side = min(count, attributes, LARGEST_CROSS_PRODUCT)
+    return count * attributes * (1e-8 + side * 5e-11) + side**3 * 3e-10
 
 
 def embed(points: Matrix, options: Pca, *, seed: int, journal: Journal) -> Embedding:

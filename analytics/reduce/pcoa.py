@@ -1,16 +1,17 @@
 from analytics.engine.pairs import padded_distances
 from analytics.journal import Journal
 from analytics.recipe.cluster import Distance
-from analytics.recipe.reduce import Pcoa
+from analytics.recipe.reduce import Pcoa, Scaling
 from analytics.reduce.classical import classical_scaling
-from analytics.reduce.embedding import Cost, Embedding, fixed_signs, with_columns
-from analytics.reduce.pca import principal_components
+from analytics.reduce.embedding import Cost, Embedding, fixed_signs, seconds_for_pairs, with_columns
+from analytics.reduce.pca import principal_components, seconds_for_axes
 from analytics.reduce.stress import judged_by_distances
 from analytics.table import Matrix
 
 
-def cost(count: int, attributes: int, options: Pcoa) -> Cost:
-    return Cost(16 * count**2, count**2 * 1e-7)
+def cost(count: int, attributes: int, options: Pcoa | Scaling) -> Cost:
+    seconds = count**2 * 2e-8 + seconds_for_pairs(count, attributes) + seconds_for_axes(count, attributes)
+    return Cost(16 * count**2, seconds)
 
 
 def embed(points: Matrix, options: Pcoa, *, seed: int, journal: Journal) -> Embedding:

@@ -7,9 +7,9 @@ from analytics.engine.pairs import neighbours, padded_distances
 from analytics.engine.space import for_kernels
 from analytics.journal import Journal
 from analytics.recipe.reduce import Tsne
-from analytics.reduce.embedding import Cost, Embedding, few_enough, with_columns
+from analytics.reduce.embedding import Cost, Embedding, few_enough, seconds_for_pairs, with_columns
 from analytics.reduce.forces import Attraction, Field
-from analytics.reduce.pca import principal_components
+from analytics.reduce.pca import principal_components, seconds_for_axes
 from analytics.table import Matrix
 
 EXAGGERATED_ROUNDS = 250
@@ -19,7 +19,9 @@ LONGEST_STEP = 5
 
 def cost(count: int, attributes: int, options: Tsne) -> Cost:
     links = count * (count if options.exact else min(count, NEIGHBOURS_PER_PERPLEXITY * options.perplexity))
-    return Cost(80 * links, links * options.max_iter * 3e-9)
+    per_round = links * 2e-9 + count * 2e-7 * options.dimensions
+    start = seconds_for_pairs(count, attributes) + seconds_for_axes(count, attributes)
+    return Cost(80 * links, start + options.max_iter * per_round)
 
 
 def embed(points: Matrix, options: Tsne, *, seed: int, journal: Journal) -> Embedding:

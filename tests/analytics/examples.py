@@ -18,6 +18,11 @@ def frame(values, **annotation):
     return pd.concat([pd.DataFrame(annotation, index=index), table], axis=1)
 
 
+def distance_frame(distances):
+    names = [f"o{number}" for number in range(len(distances))]
+    return pd.DataFrame(distances, index=names, columns=names)
+
+
 def counts(genes=60, samples=6, *, mean=200, seed=0):
     rng = np.random.default_rng(seed)
     means = rng.lognormal(0, 1.2, (genes, 1)) * rng.uniform(0.4, 2.5, samples) * mean

@@ -34,6 +34,12 @@ with event.install_recorder("numba:compile") as recorder:
         for objects, rows in (("genes", 300), ("genes", 9), ("samples", 300)):
             few = {{}} if cluster["method"] == "meanshift" else {{"k": 2}}
             analyse(table[:rows], {{"objects": objects, "cluster": cluster | few}})
+    for dimensions in (2, 3):
+        maps = [{{"method": it, "dimensions": dimensions}} for it in ("pcoa", "mds", "nmds", "tsne", "isomap")]
+        analyse(table, {{"reduce": maps}})
+        others = {{"distance": "pearson"}}, {{}}, {{"max_iter": 2}}, {{"exact": True, "angle": 1}}, {{"radius": 1}}
+        maps = [options | other for options, other in zip(maps, others)]
+        analyse(table, {{"objects": "samples", "reduce": maps}})
 print([record.data["dispatcher"] for _, record in recorder.buffer])
 """
 

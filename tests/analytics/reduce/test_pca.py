@@ -18,6 +18,7 @@ for (name in names(tables)) {
   give(p$x[, 1:3], name, "scores")
   give(p$rotation[, 1:3], name, "loadings")
   give(p$sdev^2, name, "variances")
+  give(prcomp(tables[[name]], scale. = TRUE)$x[, 1:3], name, "standardized")
 }
 """
 
@@ -27,18 +28,26 @@ def reference(run_r):
     return run_r(REFERENCE, TABLES)
 
 
-def pca(points, dimensions=2):
-    return run(points, reduce=[{"method": "pca", "dimensions": dimensions}])
+def pca(points, dimensions=2, **options):
+    return run(points, reduce=[{"method": "pca", "dimensions": dimensions, **options}])
 
 
+@pytest.mark.parametrize("solver", ["auto", "full", "arpack", "randomized"])
 @pytest.mark.parametrize("name", TABLES)
-def test_pca_is_prcomp_with_each_largest_loading_positive(reference, name):
-    result, loadings, variances = pca(TABLES[name], 3), reference[f"{name} loadings"], reference[f"{name} variances"]
+def test_pca_is_prcomp_with_each_largest_loading_positive(reference, name, solver):
+    result = pca(TABLES[name], 3, solver=solver)
+    loadings, variances = reference[f"{name} loadings"], reference[f"{name} variances"]
     signs = np.sign(loadings[np.abs(loadings).argmax(axis=0), range(3)])
     assert_allclose(result.tables["pca"], reference[f"{name} scores"] * signs, atol=1e-6)
     assert_allclose(result.tables["pca_loadings"], loadings * signs, atol=1e-6)
     assert_allclose(result.summary["reduce"]["pca"]["variance"], variances[:3, 0], rtol=1e-6)
     assert_allclose(result.summary["reduce"]["pca"]["explained"], variances[:3, 0] / variances.sum(), rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_pca_on_correlations_is_prcomp_with_scaling(reference, name):
+    scores = pca(TABLES[name], 3, standardize=True).tables["pca"]
+    assert_allclose(scores.abs(), np.abs(reference[f"{name} standardized"]), atol=1e-6)
 
 
 def test_rounding_does_not_decide_the_sign():
@@ -56,5 +65,5 @@ def test_identical_objects_lie_at_the_origin():
 
 
 def test_one_object_is_refused():
-    with pytest.raises(InputError, match="two objects"):
+    with pytest.raises(InputError, match="at least 2 objects"):
         pca(cloud(1))

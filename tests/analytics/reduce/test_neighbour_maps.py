@@ -1,0 +1,89 @@
+"""t-SNE against scikit-learn and openTSNE, and UMAP against umap-learn."""
+
+import numpy as np
+import openTSNE
+import pytest
+from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist, squareform
+from sklearn.manifold import TSNE, trustworthiness
+from sklearn.manifold._t_sne import _joint_probabilities, _kl_divergence
+
+from analytics.reduce.embedding import with_columns
+from analytics.reduce.forces import Field
+from analytics.reduce.tsne import affinities
+from tests.analytics.awkward import awkward
+from tests.analytics.examples import cloud, run
+
+POINTS = awkward("plain", 300, 12, seed=3)
+
+
+def their_affinities(points, perplexity):
+    return _joint_probabilities(squareform(pdist(points, "sqeuclidean")), perplexity, 0)
+
+
+def divergence_and_gradient(joint, places):
+    return _kl_divergence(places.ravel(), joint, 1, *places.shape)
+
+
+def as_matrix(attraction):
+    return csr_array((attraction.weights, attraction.others, attraction.starts)).toarray()
+
+
+def mapped(method, **options):
+    return run(POINTS, reduce=[{"method": method, **options}]).tables[method].to_numpy()
+
+
+def assert_as_trustworthy(ours, theirs, metric="euclidean"):
+    our, their = (trustworthiness(POINTS, np.asarray(it), n_neighbors=10, metric=metric) for it in (ours, theirs))
+    assert our >= their - 0.01
+
+
+def test_exact_affinities_are_scikit_learns():
+    assert_allclose(as_matrix(affinities(POINTS, 20, True)), squareform(their_affinities(POINTS, 20)), atol=1e-7)
+
+
+def test_affinities_among_neighbours_are_opentsnes():
+    theirs = openTSNE.affinity.PerplexityBasedNN(POINTS, 20, method="exact", k_neighbors=61).P.toarray()
+    assert_allclose(as_matrix(affinities(POINTS, 20, False)), theirs, atol=1e-7)
+
+
+@pytest.mark.parametrize(("angle", "error"), [(0, 1e-4), (0.5, 0.02)])
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("count", [6, 65, 1100])
+def test_the_gradient_is_that_of_the_divergence(count, dimensions, angle, error):
+    points, places = cloud(count), 5 * cloud(count, dimensions, seed=1)
+    places[1] = places[0]
+    _, theirs = divergence_and_gradient(their_affinities(points, 2), places)
+    ours = Field(affinities(points, 2, True), angle).gradient(with_columns(places, 3), 1.0)
+    assert np.linalg.norm(ours[:, :dimensions].ravel() - theirs) < error * np.linalg.norm(theirs)
+
+
+def test_exact_tsne_ends_as_low_as_scikit_learns():
+    theirs = TSNE(method="exact", random_state=0).fit(POINTS).kl_divergence_
+    assert divergence_and_gradient(their_affinities(POINTS, 30), mapped("tsne", exact=True))[0] < 1.05 * theirs
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_tsne_is_as_trustworthy_as_opentsne(dimensions):
+    theirs = openTSNE.TSNE(dimensions, negative_gradient_method="bh", random_state=0).fit(POINTS)
+    assert_as_trustworthy(mapped("tsne", dimensions=dimensions), theirs)
+
+
+@pytest.mark.parametrize(
+    "option", [{"perplexity": 5}, {"early_exaggeration": 4}, {"learning_rate": 1e6}, {"max_iter": 250}, {"angle": 1}]
+)
+def test_each_option_of_tsne_changes_the_map_and_leaves_it_finite(option):
+    changed = mapped("tsne", **option)
+    assert np.isfinite(changed).all()
+    assert not np.allclose(changed, mapped("tsne"))
+
+
+@pytest.mark.parametrize(("dimensions", "distance", "metric"), [(2, "euclidean", "euclidean"), (3, "cosine", "cosine")])
+def test_umap_is_as_trustworthy_as_umap_learn(dimensions, distance, metric):
+    from umap import UMAP  # takes seconds
+
+    theirs = UMAP(n_components=dimensions, metric=metric, random_state=0, compatibility_layout=False).fit_transform(
+        POINTS
+    )
+    assert_as_trustworthy(mapped("umap", dimensions=dimensions, distance=distance), theirs, metric)
