@@ -66,8 +66,8 @@ def _chart(column: pl.Series, labels: Indices, noun: str) -> Chart:
     common, rare = order[: len(DISTINCT)], order[len(DISTINCT) :]
     # Where every class has a colour, it is the one that the maps give it.
     marks = [bars(classes[at], drawn[:, at], 1 + (rank if rare else at)) for rank, at in enumerate(common)]
-    rest = [("Other classes", drawn[:, rare].sum(axis=1), "muted"), ("Not known", drawn[:, -1], UNASSIGNED)]
-    marks += [bars(name, members, colour) for name, members, colour in rest if members.any()]
+    rest = bars("Other classes", drawn[:, rare].sum(axis=1), "muted"), bars("Not known", drawn[:, -1], UNASSIGNED)
+    marks += [mark for mark in rest if mark.values.any()]
     panel = Panel(Axis(f"Share of the {noun} (%)", limits=(0, 100)), Axis.named(names, down=True), marks)
     return Chart(f"Make-up by {column.name}", [panel], height=PIXELS_PER_BAR * len(names), caption=caption)
 

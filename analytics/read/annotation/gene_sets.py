@@ -20,6 +20,9 @@ MEASUREMENT = r"^(?:0|-\d+|-?\d*\.\d+(?:[eE][-+]?\d+)?)$"
 MOST_MEASUREMENTS = 0.02
 # Enrichr's weights, and the decimals that pandas gives to a column of Entrez IDs with a gap in it.
 AFTER_THE_NAME = r"^(.*[A-Za-z].*),[01]\.\d+$|^(\d+)\.0$"
+# A spreadsheet may show the Entrez ID 11865 as 11,865, which is not a list of two genes.
+THOUSANDS_MARK = r"[,\s]"
+IN_THOUSANDS = rf"^\d{{1,3}}(?:{THOUSANDS_MARK}\d{{3}})+$"
 
 
 def read_gene_sets(source: Input, notes: list[str], known: pl.Series | None = None) -> pl.DataFrame:
@@ -83,7 +86,7 @@ def _of_two_columns(cells: pl.DataFrame, known: pl.Series, notes: list[str]) -> 
 
     def likeness_to_genes(genes: pl.Series, sets: pl.Series) -> tuple[bool, bool, int, int]:
         """Compared in order. Both columns hold genes where the sets are named for their regulators."""
-        members = _listed_genes(genes.unique()).explode()
+        members = _listed_genes(_bare(genes.unique())).explode()
         found = _count_known(members, known)
         return found > 0, _is_title_of_genes(genes[0]) or sets[0] in TITLE_OF_SETS, found, members.n_unique()
 
@@ -125,6 +128,9 @@ def _paired(sets: pl.Series, genes: pl.Series) -> pl.DataFrame:
 
 
 def _bare(genes: pl.Series) -> pl.Series:
+    has_marks = genes.str.contains(THOUSANDS_MARK)
+    if has_marks.any() and genes.filter(has_marks).str.contains(IN_THOUSANDS).all():
+        genes = genes.str.replace_all(THOUSANDS_MARK, "")
     return genes.str.replace(AFTER_THE_NAME, "${1}${2}") if genes.str.contains(".", literal=True).any() else genes
 
 

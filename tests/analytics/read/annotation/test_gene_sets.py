@@ -67,6 +67,12 @@ def test_a_gene_may_list_its_go_terms(sets_in):
     assert sets_in("Actb\tGO:01, GO:02\nWap\tGO:02\n") == {"GO:01": ["Actb"], "GO:02": ["Actb", "Wap"]}
 
 
+def test_commas_in_entrez_ids_are_told_from_lists(sets_in):
+    genes = pl.DataFrame({"entrez": ["11", "865", "11865", "12753"]})
+    assert sets_in("a\t11,865\na\t12,753\n", genes) == {"a": ["11865", "12753"]}
+    assert sets_in("a\t11,865\nb\t11865,12753\n", genes) == {"a": ["11", "865"], "b": ["11865", "12753"]}
+
+
 def test_the_header_settles_two_columns_of_genes(sets_in):
     assert sets_in("target,tf\nWap,Actb\nWap,Krt8\nCsn2,Krt8\nCsn2,Tagln\n")["Krt8"] == ["Csn2", "Wap"]
 
