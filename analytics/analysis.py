@@ -3,7 +3,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from analytics.cluster.clustering import Clustering
+from analytics.cluster.survey import Survey
 from analytics.design import annotation_column
+from analytics.explain.indices import CentreIndices
 from analytics.explain.known_classes import Agreement
 from analytics.finding import Finding
 from analytics.journal import Journal
@@ -36,7 +38,9 @@ class Analysis:
     # The objects as the clustering saw them: on their principal components, where the recipe asks for that.
     clustered: Objects | None = None
     clustering: Clustering | None = None
+    survey: Survey | None = None
     silhouettes: Vector | None = None
+    indices: CentreIndices | None = None
     agreement: Agreement | None = None
     embeddings: dict[str, Embedding] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)

@@ -7,8 +7,10 @@ from threadpoolctl import threadpool_limits
 
 from analytics.analysis import Analysis
 from analytics.budget import require_room_to_analyse, require_room_to_normalize
-from analytics.cluster.dispatch import cluster_objects, clustering_space
+from analytics.cluster.dispatch import cluster_objects, clustering_space, refuse_without_distance
+from analytics.cluster.survey import quick_survey, survey_for_k
 from analytics.design import annotation_column, smallest_groups
+from analytics.explain.indices import centre_indices
 from analytics.explain.known_classes import compare_with_classes
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
@@ -103,15 +105,30 @@ def _analyse(analysis: Analysis) -> None:
 
 
 def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
-    recipe, journal = analysis.recipe, analysis.journal
-    if recipe.cluster is None:
+    recipe, journal, noun = analysis.recipe, analysis.journal, analysis.object_noun
+    if (options := recipe.cluster) is None:
         return
     _note_two_point_profiles(objects, recipe, journal)
-    with journal.stage("cluster", f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}", until=0.875 * until):
-        space = analysis.clustered = clustering_space(objects, recipe.cluster, journal)
-        clustering = analysis.clustering = cluster_objects(space, recipe.cluster, seed=recipe.seed, journal=journal)
+    seed, label = recipe.seed, f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}"
+    after_choice, after_clusters, after_check = np.interp([0.25, 0.75, 0.8], [0, 1], [journal.done, until]).tolist()
+    with journal.stage("cluster", label, until=journal.done):
+        space = analysis.clustered = clustering_space(objects, options, journal)
+    if options.method != "meanshift" and options.k == "auto":
+        refuse_without_distance(space, options)
+        with journal.stage("survey", "Choosing the number of clusters", until=after_choice):
+            analysis.survey = survey_for_k(space.points, objects.points, options, noun, seed=seed, journal=journal)
+        options = options.with_k((analysis.survey and analysis.survey.k) or 1)
+    with journal.stage("cluster", label, until=after_clusters):
+        clustering = analysis.clustering = cluster_objects(space, options, seed=seed, journal=journal)
+    if analysis.survey is None:
+        with journal.stage("survey", "Comparing with noise", until=after_check):
+            analysis.survey = quick_survey(
+                space.points, objects.points, options.metric, noun, seed=seed, journal=journal
+            )
     with journal.stage("validate", "Measuring the clusters", until=until):
-        analysis.silhouettes = silhouettes(space.points, clustering.labels, recipe.cluster.metric, journal.advance)
+        analysis.silhouettes = silhouettes(space.points, clustering.labels, options.metric, journal.advance)
+        if options.metric != "given":
+            analysis.indices = centre_indices(space.points, clustering.labels)
         if recipe.label is not None and (classes := analysis.classes) is not None:
             analysis.agreement = compare_with_classes(clustering.labels, classes, recipe.label, journal)
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from analytics.cluster.bandwidth import BandwidthScan
 from analytics.engine.compiled import kernel
 from analytics.engine.space import for_kernels
 from analytics.engine.tiles import one_pair
@@ -19,6 +20,7 @@ class Clustering:
     labels: Indices
     tree: Matrix | None = None
     facts: dict[str, float] = field(default_factory=dict)
+    bandwidths: BandwidthScan | None = None
 
     @property
     def sizes(self) -> Indices:

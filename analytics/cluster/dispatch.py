@@ -21,10 +21,15 @@ def clustering_space(objects: Objects, options: Cluster, journal: Journal) -> Ob
 
 
 def cluster_objects(objects: Objects, options: Cluster, *, seed: int, journal: Journal) -> Clustering:
+    """k must be a number by now."""
+    refuse_without_distance(objects, options)
+    method = import_module(f"analytics.cluster.{options.method}")
+    return method.cluster(objects.points, options, seed=seed, journal=journal)
+
+
+def refuse_without_distance(objects: Objects, options: Cluster) -> None:
     if (flat := without_distance(objects.points, options.metric)).any():
         raise InputError(
             f"There is no {options.metric} distance to {listed(objects.ids.filter(flat).to_list())}, whose values do "
             "not vary. Leave such samples out (read.ignore_columns), or choose another distance (cluster.distance)."
         )
-    method = import_module(f"analytics.cluster.{options.method}")
-    return method.cluster(objects.points, options, seed=seed, journal=journal)

@@ -38,9 +38,9 @@ def cluster(points: Matrix, options: Hierarchical, *, seed: int, journal: Journa
     """The whole tree, exactly, in time that grows with the square of the objects and memory that does not."""
     points, form = in_space(points, options.distance)
     distinct = distinct_rows(points)
-    refuse_k_above(len(distinct.first), options.k)
+    refuse_k_above(len(distinct.first), options.count)
     tree = tree_of(_merges(points, form, distinct, options.linkage, journal))
-    return Clustering(numbered_by_size(cut_tree(tree, options.k)), tree)
+    return Clustering(numbered_by_size(cut_tree(tree, options.count)), tree)
 
 
 def _merges(points: Matrix, form: int, distinct: Distinct, linkage: Linkage, journal: Journal) -> Matrix:

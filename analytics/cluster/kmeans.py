@@ -26,13 +26,13 @@ TOLERANCE = 1e-4
 def cluster(points: Matrix, options: KMeans, *, seed: int, journal: Journal) -> Clustering:
     """Lloyd's algorithm from k-means++ starts. The start with the least inertia wins, and is run to a standstill."""
     # The first few rows nearly always show that there are enough distinct ones.
-    if len(distinct_rows(points[: 4 * options.k]).first) < options.k:
-        refuse_k_above(len(distinct_rows(points).first), options.k)
+    if len(distinct_rows(points[: 4 * options.count]).first) < options.count:
+        refuse_k_above(len(distinct_rows(points).first), options.count)
     screen = screen_of(near_origin(points))
     tolerance = TOLERANCE * inertia(screen.exact, np.ones(len(points), dtype=np.intp)) / points.size
 
     def one_start(number: int) -> tuple[float, Indices]:
-        starts = spread_out_starts(screen, options.k, np.random.default_rng([seed, number]))
+        starts = spread_out_starts(screen, options.count, np.random.default_rng([seed, number]))
         return lloyd(screen, screen.exact[starts], options.max_iter, tolerance)
 
     _, best = min(in_order(one_start, range(options.restarts), journal.advance), key=lambda ended: ended[0])

@@ -1,40 +1,64 @@
 import numpy as np
 
-from analytics.cluster.bandwidth import bandwidth_at, scanned_bandwidth
+from analytics.cluster.bandwidth import LUMP, BandwidthScan, bandwidth_at, fault, lump_and_dust, scan_bandwidths
 from analytics.cluster.clustering import Clustering, numbered_by_size
 from analytics.cluster.modes import groups_by_modes
 from analytics.engine.space import distinct_rows, for_kernels
 from analytics.errors import InputError
 from analytics.journal import Journal
 from analytics.recipe.cluster import MeanShift
-from analytics.table import Matrix
+from analytics.table import Indices, Matrix
+
+MOST_TRIES = 4
 
 
 def cluster(points: Matrix, options: MeanShift, *, seed: int, journal: Journal) -> Clustering:
     """Mean Shift with a flat kernel, giving the partition that scikit-learn does."""
-    points = for_kernels(points)
+    points, scan = for_kernels(points), None
     with journal.part(0, 0.15):
-        bandwidth = _bandwidth(points, options, seed, journal)
-    with journal.part(0.15, 1):
-        seeds = _binned_seeds(points, bandwidth) if options.bin_seeding else None
-        groups = groups_by_modes(points, bandwidth, seeds, options.cluster_all, journal.advance)
-        if groups is None:
-            journal.note("No binned seed had an object within the bandwidth, so every object was used as a seed.")
-            groups = groups_by_modes(points, bandwidth, None, options.cluster_all, journal.advance)
-    assert groups is not None
-    return Clustering(numbered_by_size(groups), facts={"bandwidth": bandwidth})
-
-
-def _bandwidth(points: Matrix, options: MeanShift, seed: int, journal: Journal) -> float:
-    if options.bandwidth != "auto":
-        return options.bandwidth
-    if options.quantile is None:
-        bandwidth = scanned_bandwidth(points, seed, journal)
-    else:
-        bandwidth = bandwidth_at(points, options.quantile, journal.advance)
+        if options.bandwidth != "auto":
+            bandwidth = options.bandwidth
+        elif options.quantile is not None:
+            bandwidth = bandwidth_at(points, options.quantile, journal.advance)
+        else:
+            scan = scan_bandwidths(points, seed, journal)
+            bandwidth = float(scan.bandwidths[scan.best]) if scan else 0
     if bandwidth == 0:
         raise InputError("So many objects are identical that the bandwidth comes to 0. Give one (cluster.bandwidth).")
-    return bandwidth
+    with journal.part(0.15, 1):
+        if scan:
+            bandwidth, groups = _useful_groups(points, scan, options, journal)
+        else:
+            groups = _groups(points, bandwidth, options, journal)
+    return Clustering(numbered_by_size(groups), facts={"bandwidth": bandwidth}, bandwidths=scan)
+
+
+def _useful_groups(points: Matrix, scan: BandwidthScan, options: MeanShift, journal: Journal) -> tuple[float, Indices]:
+    """All objects are smoother than a sample, and can merge into a lump where it did not. Then the next is tried."""
+    tried: dict[int, tuple[float, Indices]] = {}
+    at = scan.best
+    while at in range(len(scan.bandwidths)) and at not in tried and len(tried) < MOST_TRIES:
+        with journal.part(1 - 0.4 ** len(tried), 1 - 0.4 ** (len(tried) + 1)):
+            groups = _groups(points, float(scan.bandwidths[at]), options, journal)
+        largest, dust = lump_and_dust(groups)
+        tried[at] = float(fault(largest, dust)), groups
+        if tried[at][0] == 0 or scan.objects == len(points):
+            break
+        at += 1 if largest > LUMP else -1
+    best = min(tried, key=lambda at: tried[at][0])
+    if tried[best][0] > 0:
+        journal.note("Every bandwidth tried gave one large cluster or many tiny ones; the most even result is shown.")
+    return float(scan.bandwidths[best]), tried[best][1]
+
+
+def _groups(points: Matrix, bandwidth: float, options: MeanShift, journal: Journal) -> Indices:
+    seeds = _binned_seeds(points, bandwidth) if options.bin_seeding else None
+    groups = groups_by_modes(points, bandwidth, seeds, options.cluster_all, journal.advance)
+    if groups is None:
+        journal.note("No binned seed had an object within the bandwidth, so every object was used as a seed.")
+        groups = groups_by_modes(points, bandwidth, None, options.cluster_all, journal.advance)
+    assert groups is not None
+    return groups
 
 
 def _binned_seeds(points: Matrix, bandwidth: float) -> Matrix | None:

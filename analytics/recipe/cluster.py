@@ -1,6 +1,6 @@
 """One class per clustering method. Its `method` names the module in `analytics.cluster` that does the work."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -30,10 +30,6 @@ LINKAGES = {
 }
 
 
-def number_of_clusters() -> Any:
-    return option(8, "Number of clusters", "How many groups to make (k).", ge=1)
-
-
 class ClusterOptions(Options):
     components: int | None = option(
         None,
@@ -50,13 +46,30 @@ class ClusterOptions(Options):
         return "euclidean"
 
 
-class Hierarchical(ClusterOptions):
+class WithK(ClusterOptions):
+    k: Annotated[int, Field(ge=1)] | Literal["auto"] = option(
+        8, "Number of clusters", "How many groups to make (k), or auto to choose it from the data."
+    )
+
+    @property
+    def count(self) -> int:
+        """k as the methods take it, once "auto" has been settled."""
+        assert self.k != "auto"
+        return self.k
+
+    def with_k(self, k: int) -> Self:
+        return self.model_copy(update={"k": k})
+
+    def _k_in_words(self) -> str:
+        return "an automatic number of clusters" if self.k == "auto" else counted(self.k, "cluster")
+
+
+class Hierarchical(WithK):
     """Builds a tree of all objects, then cuts it into k clusters."""
 
     model_config = ConfigDict(title="Hierarchical")
 
     method: Literal["hierarchical"]
-    k: int = number_of_clusters()
     linkage: Linkage = option(
         "ward.d2", "Linkage", "How the distance between two clusters is measured.", labels=LINKAGES
     )
@@ -79,21 +92,20 @@ class Hierarchical(ClusterOptions):
 
     def in_words(self) -> str:
         distance = DISTANCES[self.distance].split()[0]
-        return f"hierarchical clustering ({self.linkage}, {distance}) into {counted(self.k, 'cluster')}"
+        return f"hierarchical clustering ({self.linkage}, {distance}) into {self._k_in_words()}"
 
 
-class KMeans(ClusterOptions):
+class KMeans(WithK):
     """Finds k compact clusters around their means."""
 
     model_config = ConfigDict(title="K-Means")
 
     method: Literal["kmeans"]
-    k: int = number_of_clusters()
     max_iter: int = option(300, "Maximum iterations", "Each start stops after this many rounds.", ge=1, le=100_000)
     restarts: int = option(10, "Restarts", "The best of this many random starts is kept.", ge=1, le=10_000)
 
     def in_words(self) -> str:
-        return f"K-Means into {counted(self.k, 'cluster')}"
+        return f"K-Means into {self._k_in_words()}"
 
 
 class MeanShift(ClusterOptions):

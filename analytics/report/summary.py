@@ -44,13 +44,18 @@ def _cluster_summary(analysis: Analysis) -> dict[str, Any] | None:
     if clustering is None or widths is None or analysis.clustered is None:
         return None
     has_coordinates, agreement = analysis.reading.table.kind != "distances", analysis.agreement
-    assigned = clustering.labels != UNASSIGNED
+    assigned, indices, survey = clustering.labels != UNASSIGNED, analysis.indices, analysis.survey
     return {
         "k": len(clustering.sizes),
         "sizes": clustering.sizes.tolist(),
         "unassigned": int((~assigned).sum()),
         "inertia": inertia(analysis.clustered.points, clustering.labels) if has_coordinates else None,
         "silhouette": float(widths[assigned].mean()) if len(clustering.sizes) > 1 else None,
+        "calinski_harabasz": indices.calinski_harabasz if indices else None,
+        "davies_bouldin": indices.davies_bouldin if indices else None,
+        "structure": survey.structure if survey else None,
+        "surveyed": survey.scan.objects if survey else None,
+        "finer_k": survey.finer if survey and survey.k else None,
         "bandwidth": None,
         "ari": agreement.ari if agreement else None,
         "nmi": agreement.nmi if agreement else None,

@@ -2,6 +2,8 @@ import numpy as np
 import polars as pl
 
 from analytics.analysis import Analysis
+from analytics.cluster.bandwidth import BandwidthScan
+from analytics.cluster.scan import Scan
 from analytics.report.frames import frame_of
 from analytics.table import Matrix
 
@@ -30,6 +32,10 @@ def result_tables(analysis: Analysis) -> dict[str, pl.DataFrame]:
         tables["clusters"] = frame_of(objects.ids, [*measures, *annotation])
         if clustering.tree is not None:
             tables["tree"] = _tree_frame(clustering.tree)
+        if clustering.bandwidths:
+            tables["bandwidths"] = _bandwidths_frame(clustering.bandwidths)
+    if analysis.survey and analysis.survey.k:
+        tables["choice_of_k"] = _choice_frame(analysis.survey.scan)
     for method, embedding in analysis.embeddings.items():
         tables[method] = _axes_frame(objects.ids, embedding.coordinates)
         for name, axes in embedding.by_attribute.items():
@@ -46,6 +52,23 @@ def _excluded_frame(analysis: Analysis) -> pl.DataFrame:
 
 def _axes_frame(ids: pl.Series, axes: Matrix) -> pl.DataFrame:
     return frame_of(ids, ((f"dim{number}", axis) for number, axis in enumerate(axes.T, 1)))
+
+
+def _choice_frame(scan: Scan) -> pl.DataFrame:
+    columns = {
+        "spread": scan.table.spread,
+        "silhouette": scan.table.silhouette,
+        "noise_silhouette": scan.noise_silhouette,
+        "noise_sd": scan.noise_deviation,
+        "gap": scan.gap,
+        "gap_se": scan.gap_error,
+    }
+    return frame_of(pl.Series("k", scan.ks), columns.items())
+
+
+def _bandwidths_frame(scan: BandwidthScan) -> pl.DataFrame:
+    columns = {"clusters": scan.clusters, "largest": scan.largest, "dust": scan.dust, "steadiness": scan.steadiness}
+    return frame_of(pl.Series("bandwidth", scan.bandwidths), columns.items())
 
 
 def _tree_frame(tree: Matrix) -> pl.DataFrame:

@@ -33,6 +33,8 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     if len(clustering.sizes) > MOST_DRAWN:
         hint += f" The {MOST_DRAWN} largest are shown; clusters.tsv has all."
     blocks: list[Block] = [Text(hint), _sizes(objects, clustering.labels, widths, analysis.object_noun)]
+    if analysis.survey and not analysis.survey.has_clusters:
+        blocks.insert(0, Text(analysis.survey.verdict(analysis.object_noun), "caution"))
     if analysis.agreement:
         blocks += _known_classes(analysis.agreement, analysis.recipe.label or "")
     if analysis.reading.table.kind != "distances":

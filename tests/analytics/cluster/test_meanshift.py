@@ -3,6 +3,7 @@ import pytest
 import sklearn.cluster
 from scipy.spatial.distance import cdist
 
+from analytics.cluster import bandwidth
 from analytics.cluster.meanshift import cluster
 from analytics.journal import Journal
 from analytics.recipe.cluster import MeanShift
@@ -42,3 +43,10 @@ def test_binned_seeds_that_reach_no_point_give_way_with_a_note():
     points, journal = np.repeat(cloud(4, 100) * 10, 3, axis=0), Journal()
     assert clustered(points, journal, bandwidth=1, bin_seeding=True).sizes.tolist() == [3] * 4
     assert "seed" in " ".join(journal.notes)
+
+
+def test_a_bandwidth_that_lumps_all_objects_but_not_the_sample_gives_way_to_a_smaller_one(monkeypatch):
+    monkeypatch.setattr(bandwidth, "MOST_SCANNED", 60)
+    found = clustered(cloud(1500, 3))
+    assert found.facts["bandwidth"] < found.bandwidths.bandwidths[found.bandwidths.best]
+    assert found.sizes[0] <= 0.8 * 1500

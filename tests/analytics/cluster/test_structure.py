@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from scipy.stats import zscore
+
+import analytics
+from tests.analytics.examples import blobs, cloud, notes, run
+from tests.support.page import Page
+
+WARD = {"method": "hierarchical", "k": 8}
+NOISES = {
+    "plain": cloud(300, 10),
+    "z-scored before the upload": zscore(cloud(300, 3), axis=1).round(3),
+    "even": np.random.default_rng(0).uniform(size=(300, 2)),
+    "of uneven loudness": cloud(300, 12) * np.exp(cloud(300, 1, seed=1) / 2),
+    "far from zero": cloud(300, 4) + 1000,
+    "wide": cloud(12, 500),
+}
+
+
+@pytest.mark.parametrize("name", NOISES)
+def test_noise_is_called_noise_under_a_fixed_k(name):
+    result = run(NOISES[name], cluster=WARD)
+    assert (result.summary["cluster"]["k"], result.summary["cluster"]["structure"]) == (8, "noise")
+    assert "no better than random noise" in notes(result)
+
+
+@pytest.mark.parametrize("options", [WARD, {"method": "kmeans"}, {"method": "meanshift"}])
+def test_the_page_tells_noise_from_clusters_under_every_method(options):
+    noise = run(cloud(150, 5), normalize={"scale_genes": "zscore"}, cluster=options)
+    assert "No cluster structure" in Page(noise).text
+    real = run(blobs()[0], cluster=options)
+    assert "do form clusters" in Page(real).text
+    assert "noise" not in notes(real)
+
+
+def test_one_correlated_cloud_is_gradual_and_has_one_cluster():
+    cluster = run(cloud(200, 5) @ cloud(5, 5), cluster=WARD | {"k": "auto"}).summary["cluster"]
+    assert (cluster["k"], cluster["structure"]) == (1, "gradual")
+
+
+def test_three_samples_against_three_are_not_called_noise():
+    values = np.repeat(cloud(1000, 2, seed=1) / 2, 3, axis=1) + cloud(1000, 6)
+    result = run(values, objects="samples", cluster=WARD | {"k": "auto"})
+    assert result.summary["cluster"]["sizes"] == [3, 3]
+    assert "too few to tell" in Page(result).text
+
+
+@pytest.mark.parametrize("name", ["cho_yeast.table.txt", "Dunham2002.pcl"])
+def test_the_faint_structure_of_yeast_is_not_called_noise(real_table, name):
+    result = analytics.analyse(real_table(name), {"preset": "recommended", "reduce": []})
+    assert result.summary["cluster"]["structure"] == "weak"
