@@ -22,11 +22,13 @@ def embed_each(
     planned: list[Method], objects: Objects, linear: Matrix | None, *, seed: int, journal: Journal, until: float
 ) -> dict[str, Embedding]:
     shares = np.cumsum([0.1 + module_of(it).cost(*objects.points.shape, it).seconds for it in planned])
-    start, embeddings, starts = journal.done, {}, {None: objects.points}
+    start = journal.done
+    embeddings: dict[str, Embedding] = {}
+    starts: dict[int | None, Matrix] = {None: objects.points}
     for options, share in zip(planned, shares / shares[-1], strict=True):
         with journal.stage(options.method, f"Computing {options.in_words()}", until=start + share * (until - start)):
             components = getattr(options, "components", None)
-            if components not in starts:
+            if components and components not in starts:
                 starts[components] = on_components(objects.points, components, "The non-linear maps", journal)
             points = linear if options.method == "ca" else starts[components]
             embeddings[options.method] = module_of(options).embed(points, options, seed=seed, journal=journal)

@@ -40,7 +40,7 @@ def embed(points: Matrix, options: Nmds, *, seed: int, journal: Journal) -> Embe
     def transform(coordinates: Matrix) -> tuple[Matrix, float]:
         aimed, pulls = disparities(coordinates), np.zeros_like(coordinates)
         # Held to one size, or the map would shrink to a point.
-        size = np.sqrt(len(aimed) / (aimed @ aimed or 1))
+        size = float(np.sqrt(len(aimed) / (aimed @ aimed or 1)))
         return pulls, _pull(coordinates, first, second, aimed, size, mapped, pulls)
 
     coordinates = majorize(for_kernels(with_columns(start / scale, 3)), transform, options.max_iter, journal)

@@ -15,6 +15,7 @@ from analytics.table import Matrix
 EXAGGERATED_ROUNDS = 250
 NEIGHBOURS_PER_PERPLEXITY = 3
 LONGEST_STEP = 5
+STARTING_SIZE = 1e-4
 
 
 def cost(count: int, attributes: int, options: Tsne) -> Cost:
@@ -34,9 +35,10 @@ def embed(points: Matrix, options: Tsne, *, seed: int, journal: Journal) -> Embe
     start = principal_components(points, min(dimensions, count - 1, points.shape[1])).coordinates
     places = with_columns(start / (start[:, 0].std() or 1), 3)
     # Without a little noise, identical objects would stay on top of each other and a flat start would stay flat.
-    places[:, :dimensions] += np.random.default_rng(seed).normal(0, 0.01, (count, dimensions))
+    noise = with_columns(np.random.default_rng(seed).normal(0, 0.01, (count, dimensions)), 3)
+    places = for_kernels((places + noise) * STARTING_SIZE)
     with journal.part(0.1, 1):
-        return Embedding(_descend(for_kernels(places * 1e-4), attraction, options, journal)[:, :dimensions])
+        return Embedding(_descend(places, noise, attraction, options, journal)[:, :dimensions])
 
 
 def affinities(points: Matrix, perplexity: float, exact: bool) -> Attraction:
@@ -80,16 +82,29 @@ def _calibrate(squares: Matrix, entropy: float) -> None:
             row[other] = np.exp(precision * (nearest - row[other])) / mass
 
 
-def _descend(places: Matrix, attraction: Attraction, options: Tsne, journal: Journal) -> Matrix:
+def _descend(places: Matrix, noise: Matrix, attraction: Attraction, options: Tsne, journal: Journal) -> Matrix:
     """Gradient descent with momentum and a gain for each coordinate. The automatic rate is Belkina et al.'s (2019)."""
     field = Field(attraction, 0.0 if options.exact else options.angle)
     steps, gains = np.zeros_like(places), np.ones_like(places)
     for done in range(options.max_iter):
+        # Exaggeration can shrink the map, or a group in it, until single precision sees one point that nothing parts.
+        if done <= EXAGGERATED_ROUNDS and done % 5 == 0:
+            _keep_size(places, steps)
+        if done == EXAGGERATED_ROUNDS:
+            places += noise * places.std() / 100
         exaggeration, momentum = (options.early_exaggeration, 0.5) if done < EXAGGERATED_ROUNDS else (1.0, 0.8)
         rate = len(places) / exaggeration / 4 if options.learning_rate == "auto" else options.learning_rate
         _step(places, field.gradient(places, exaggeration), steps, gains, rate, momentum)
         journal.advance(done / options.max_iter)
     return places - places.mean(axis=0)
+
+
+def _keep_size(places: Matrix, steps: Matrix) -> None:
+    """In a map this small the forces are linear, so enlarging it changes nothing else."""
+    places -= places.mean(axis=0)
+    if 0 < (size := np.abs(places).max()) < STARTING_SIZE:
+        places *= STARTING_SIZE / size
+        steps *= STARTING_SIZE / size
 
 
 @kernel

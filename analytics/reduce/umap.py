@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 
 import numpy as np
 
@@ -37,9 +38,7 @@ def embed(points: Matrix, options: Umap, *, seed: int, journal: Journal) -> Embe
     # Threads that spin while they wait make it many times slower whenever another job shares the cores.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     with journal.part(0.1, 1), warnings.catch_warnings(action="ignore"):
-        from umap import UMAP  # takes seconds
-
-        model = UMAP(
+        model = import_module("umap").UMAP(  # the import takes seconds
             n_neighbors=near,
             n_components=options.dimensions,
             min_dist=options.min_dist,

@@ -13,7 +13,7 @@ from analytics.reduce.embedding import with_columns
 from analytics.reduce.forces import Field
 from analytics.reduce.tsne import affinities
 from tests.analytics.awkward import awkward
-from tests.analytics.examples import cloud, run
+from tests.analytics.examples import blobs, cloud, run
 
 POINTS = awkward("plain", 300, 12, seed=3)
 
@@ -30,12 +30,12 @@ def as_matrix(attraction):
     return csr_array((attraction.weights, attraction.others, attraction.starts)).toarray()
 
 
-def mapped(method, **options):
-    return run(POINTS, reduce=[{"method": method, **options}]).tables[method].to_numpy()
+def mapped(method, points=POINTS, **options):
+    return run(points, reduce=[{"method": method, **options}]).tables[method].to_numpy()
 
 
-def assert_as_trustworthy(ours, theirs, metric="euclidean"):
-    our, their = (trustworthiness(POINTS, np.asarray(it), n_neighbors=10, metric=metric) for it in (ours, theirs))
+def assert_as_trustworthy(ours, theirs, metric="euclidean", points=POINTS):
+    our, their = (trustworthiness(points, np.asarray(it), n_neighbors=10, metric=metric) for it in (ours, theirs))
     assert our >= their - 0.01
 
 
@@ -68,6 +68,13 @@ def test_exact_tsne_ends_as_low_as_scikit_learns():
 def test_tsne_is_as_trustworthy_as_opentsne(dimensions):
     theirs = openTSNE.TSNE(dimensions, negative_gradient_method="bh", random_state=0).fit(POINTS)
     assert_as_trustworthy(mapped("tsne", dimensions=dimensions), theirs)
+
+
+@pytest.mark.parametrize("sizes", [[15] * 20, [100] * 3], ids=["the whole map", "each group"])
+def test_tsne_opens_again_what_exaggeration_shrinks_to_a_point(sizes):
+    points, _ = blobs(sizes)
+    theirs = openTSNE.TSNE(negative_gradient_method="bh", random_state=0).fit(points)
+    assert_as_trustworthy(mapped("tsne", points), theirs, points=points)
 
 
 @pytest.mark.parametrize(
