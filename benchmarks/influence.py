@@ -30,7 +30,7 @@ from benchmarks.contest import Contest, print_heading, run_contest, unthrottle_b
 from benchmarks.tables import TABLES
 
 K = 12
-WARD_GENES, MEAN_SHIFT_GENES = 5000, 1000
+WARD_GENES, MEAN_SHIFT_GENES = 10_000, 500
 
 # Gives the labels of the points without one column.
 Peer = Callable[[int], np.ndarray]
@@ -43,8 +43,13 @@ def clustered(points: np.ndarray, **cluster: Any) -> Analysis:
     return analysis
 
 
-def contest(work: str, library: str, analysis: Analysis, peers: list[tuple[Peer, int]]) -> Contest:
-    """Each peer comes with the number of processes that share its rounds."""
+def contest(
+    work: str, library: str, analysis: Analysis, peers: list[tuple[Peer, int]], *, exact: bool = True
+) -> Contest:
+    """Each peer comes with the number of processes that share its rounds.
+
+    One that is not `exact` ends some rounds with other labels. It has the lower target of K-Means in single precision.
+    """
     columns = range(analysis.objects.points.shape[1])
 
     def ours() -> list[np.ndarray]:
@@ -57,10 +62,10 @@ def contest(work: str, library: str, analysis: Analysis, peers: list[tuple[Peer,
     return Contest(
         f"{work}, {len(analysis.objects.points):,} genes",
         library,
-        4,
+        4 if exact else 1.5,
         ours,
         [partial(theirs, *peer) for peer in peers],
-        lambda our, their: all(adjusted_rand_score(*pair) == 1 for pair in zip(our, their, strict=True)),
+        lambda our, their: np.mean(list(map(adjusted_rand_score, our, their))) >= (1 if exact else 0.99),
     )
 
 
@@ -84,7 +89,7 @@ def kmeans_contest(points: np.ndarray, dtype: type) -> Contest:
     centres = cluster_means(points, analysis.clustering.labels)
     given = points.astype(dtype), centres.astype(dtype)
     peers = [(partial(kmeans_peer, *given, name), jobs) for name in ("lloyd", "elkan") for jobs in (1, -1)]
-    return contest(f"K-Means, k = {K}", f"scikit-learn, {np.dtype(dtype)}", analysis, peers)
+    return contest(f"K-Means, k = {K}", f"scikit-learn, {np.dtype(dtype)}", analysis, peers, exact=dtype is np.float64)
 
 
 def ward_contest(points: np.ndarray) -> Contest:

@@ -26,7 +26,7 @@ from analytics.report.frames import frame_of
 from analytics.table import Indices, Mask, Matrix
 
 MOST_LEFT_OUT = 500
-NOISY_ROUNDS = 10
+NOISY_ROUNDS, DEVIATIONS = 10, 3
 # As a share of each attribute's standard deviation.
 JITTER = 0.01
 # Drawing noise costs more than a round of K-Means, so in a large table each row of it serves several objects.
@@ -71,8 +71,10 @@ class Influences:
 
     @property
     def beyond_noise(self) -> list[int]:
-        floor = self.floor.ari
-        return [number for number in self.ranked if self.rounds[number].ari < floor]
+        """Among many attributes some pass the floor by chance, so they must lie well outside the noise too."""
+        noise = np.array([it.ari for it in self.noisy])
+        limit = min(noise.min(), noise.mean() - DEVIATIONS * noise.std(ddof=1))
+        return [number for number in self.ranked if self.rounds[number].ari < limit]
 
     def tables(self) -> dict[str, pl.DataFrame]:
         labels, *measures = zip(*self.rounds, strict=True)
@@ -100,20 +102,17 @@ def check(analysis: Analysis) -> None:
     count, sizes = len(groups.names), np.bincount(groups.of_attribute + 1)[1:]
     what = f"{count:,} {noun}" if grouped_by(analysis) is None else counted(count, "group")
     if count > MOST_LEFT_OUT:
-        fewer = "Leave out larger groups (influence.by)." if analysis.recipe.objects == "genes" else WAY_OUT
+        fewer = "Leave them out in fewer groups (influence.by)." if analysis.recipe.objects == "genes" else WAY_OUT
         raise InputError(f"Influence is measured for at most {MOST_LEFT_OUT} attributes, not for {what}. {fewer}")
     least = 2 if analysis.recipe.cluster.metric in ("pearson", "spearman") else 1
     if len(groups.of_attribute) - sizes.max() < least:
         remains = "nothing to cluster" if sizes.max() == len(groups.of_attribute) else "too little for a correlation"
-        other = "" if grouped_by(analysis) is None else "Choose other groups (influence.by), or none. Otherwise "
-        raise InputError(
-            f"Without {quoted(groups.names[sizes.argmax()])} there is {remains}. {other}"
-            f"{'leave' if other else 'Leave'} out influence."
-        )
+        way_out = "Leave out influence" if grouped_by(analysis) is None else "Choose other groups (influence.by)"
+        raise InputError(f"Without {quoted(groups.names[sizes.argmax()])} there is {remains}. {way_out}.")
     if short := shortfall(analysis, count + NOISY_ROUNDS):
-        fewer_rounds = short.rounds - NOISY_ROUNDS
+        fewer_rounds = int(short.rounds) - NOISY_ROUNDS
         power = 0.5 if analysis.recipe.objects == "genes" and analysis.recipe.cluster.method != "kmeans" else 1
-        genes = rounded_down(analysis.selection.kept.sum() * (max(short.rounds, 1) / (count + NOISY_ROUNDS)) ** power)
+        genes = rounded_down(analysis.selection.kept.sum() * (short.rounds / (count + NOISY_ROUNDS)) ** power)
         raise InputError(
             f"Clustering again without each of {what} needs {short.cost}. The {genes:,} most variable genes would fit "
             f"(select.top_variable){f', as would {fewer_rounds:,} groups (influence.by)' * (fewer_rounds > 1)}."
@@ -152,7 +151,7 @@ def compared(full: Indices, labels: Indices) -> Round:
     shared = table[1:, 1:]
     old, new = linear_sum_assignment(shared, maximize=True)
     alike = shared[old, new] > 0
-    numbers = np.full(table.shape[1], UNASSIGNED, dtype=np.int32)
+    numbers = np.full(table.shape[1], UNASSIGNED, dtype=np.intp)
     numbers[new[alike] + 1] = old[alike] + 1
     sizes = table.sum(axis=0)[1:]
     unmatched = np.flatnonzero((numbers[1:] == UNASSIGNED) & (sizes > 0))
@@ -190,9 +189,8 @@ class _Trials:
 
     def __init__(self, points: Matrix, space: Matrix, options: Cluster, full: Indices) -> None:
         self._points, self._options, self._noisy_options, self._full = points, options, options, full
-        if options.metric in FORMS:
-            self._space = near_origin(space)
-        else:
+        self._space = near_origin(space) if isinstance(options, KMeans) else space
+        if options.metric not in FORMS:
             # Noise goes on the profiles' shapes, or it would swamp weak genes and break every tie among ranks.
             self._space = in_space(space, options.metric)[0]
             self._noisy_options = options.model_copy(update={"distance": "cosine"})

@@ -10,11 +10,13 @@ import numpy as np
 
 from analytics.cluster.clustering import cluster_means
 from analytics.engine.compiled import inlined, kernel, summing
+from analytics.engine.lanes import DOUBLES, filled, if_below, load, store
+from analytics.engine.tiles import aligned
 from analytics.table import Indices, Mask, Matrix, Vector
 
 # More than a squared distance can be off by, as a share of the squared lengths that it was made from.
 ROUNDING = 1e-11
-POINTS_PER_BLOCK = 512
+POINTS_PER_BLOCK = 32 * DOUBLES
 
 
 class Start(NamedTuple):
@@ -39,7 +41,9 @@ class State(NamedTuple):
     lower: Matrix
     steps: Vector
     travelled: Vector
+    # Room for one block.
     rivals: Vector
+    doubtful: Indices
 
 
 def start_from(points: Matrix, labels: Indices) -> Start:
@@ -56,8 +60,10 @@ def resume(start: Start, kept: Mask, most_steps: int) -> Indices | None:
     k, count = start.squares.shape
     counts = np.bincount(start.labels).astype(float)
     clusters = start.labels.copy(), start.centres.copy(), start.centres * counts[:, None], counts
-    bounds = np.empty(count), np.empty((k, count)), np.zeros(k), np.zeros(k), np.empty(POINTS_PER_BLOCK)
-    state = State(kept.astype(float), *clusters, *bounds)
+    # Rows are read in whole lanes; what lies past the last point is never used.
+    bounds = np.empty(count), aligned((k, -(-count // DOUBLES) * DOUBLES)), np.zeros(k), np.zeros(k)
+    room = np.empty(POINTS_PER_BLOCK), np.empty(POINTS_PER_BLOCK, dtype=np.intp)
+    state = State(kept.astype(float), *clusters, *bounds, *room)
     gone = np.flatnonzero(~kept)
     _first_bounds(start, gone, np.ascontiguousarray(start.points[:, gone].T), state)
     return state.labels + 1 if _iterate(start.points, state, most_steps) else None
@@ -66,7 +72,7 @@ def resume(start: Start, kept: Mask, most_steps: int) -> Indices | None:
 @kernel
 def _first_bounds(start: Start, gone: Indices, columns: Matrix, state: State) -> None:
     for centre in range(len(start.centres)):
-        lower, squares = state.lower[centre], start.squares[centre]
+        lower, squares = state.lower[centre][: len(start.points)], start.squares[centre]
         for point in range(len(lower)):
             lower[point] = squares[point] - start.slack[point]
         for place in range(len(gone)):
@@ -98,27 +104,31 @@ def _iterate(points: Matrix, state: State, most_steps: int) -> bool:
 
 @inlined
 def _assign_block(points: Matrix, state: State, first: int, stop: int) -> int:
-    rivals, upper, labels = state.rivals[: stop - first], state.upper[first:stop], state.labels[first:stop]
-    rivals[:] = np.inf
-    for centre in range(len(state.centres)):
-        lower, travelled = state.lower[centre][first:stop], state.travelled[centre]
-        for place in range(len(rivals)):
-            bound, least = lower[place] - travelled, rivals[place]
-            rivals[place] = bound if bound < least else least
-    moved = 0
-    for place in range(len(rivals)):
-        upper[place] += state.steps[np.uintp(labels[place])]
+    rivals, upper, labels = state.rivals, state.upper[first:stop], state.labels[first:stop]
+    for place in range(0, len(upper), DOUBLES):
+        least = filled(rivals, np.inf)
+        for centre in range(len(state.centres)):
+            bound = load(state.lower, centre * state.lower.shape[1] + first + place) - state.travelled[centre]
+            least = if_below(bound, least, bound, least)
+        store(rivals, place, least)
+    # In separate loops with no branch to guess, so that the processor fetches several points' rows at once.
+    doubtful, doubts, moved = state.doubtful, 0, 0
+    for place in range(len(upper)):
+        bound = upper[place] = upper[place] + state.steps[np.uintp(labels[place])]
+        doubtful[np.uintp(doubts)] = place
+        doubts += rivals[place] <= bound
+    for place in doubtful[:doubts]:
+        upper[place] = _distance(points, first + place, state.centres, labels[place], state.kept)
+    for place in doubtful[:doubts]:
         if rivals[place] <= upper[place]:
-            moved += _assign(points, state, first + place, rivals[place])
+            moved += _assign(points, state, first + place)
     return moved
 
 
 @inlined
-def _assign(points: Matrix, state: State, point: int, rival: float) -> bool:
+def _assign(points: Matrix, state: State, point: int) -> bool:
     own = nearest = state.labels[point]
-    least = to_own = state.upper[point] = _distance(points, point, state.centres, own, state.kept)
-    if to_own < rival:
-        return False
+    least = to_own = state.upper[point]
     for centre in range(len(state.centres)):
         if state.lower[centre, point] - state.travelled[centre] <= least:
             distance = _distance(points, point, state.centres, centre, state.kept)

@@ -19,13 +19,15 @@ from analytics.threads import Answer, Piece, thread_count
 TRIAL_SHARE = 0.1
 # The least work of a round: K-Means' steps from one start, and how often the other methods measure each pair.
 LEAST_STEPS, LEAST_PASSES = 10, 3
+# What a refusal offers instead must fit a usual machine and usual data.
+USUAL_SLOWDOWN = 20
 
 
 class Shortfall(NamedTuple):
     """What a study would cost, in words, and how many of its rounds would fit."""
 
     cost: str
-    rounds: int
+    rounds: float
 
 
 def require_clustering(analysis: Analysis, study: str) -> None:
@@ -50,9 +52,8 @@ def shortfall(analysis: Analysis, rounds: int, *, share: float = 1, restarts: bo
     each = pairs * width / BEST_SPEED / thread_count()
     if rounds * each <= seconds:
         return None
-    # What is offered must fit a usual machine too.
     cost = f"well over {rounds * each:,.0f} seconds, and a job may take {seconds:,.0f}"
-    return Shortfall(cost, int(seconds / each / 10))
+    return Shortfall(cost, seconds / each / USUAL_SLOWDOWN)
 
 
 def run_rounds(

@@ -51,7 +51,7 @@ def check(analysis: Analysis) -> None:
     assert analysis.recipe.stability
     rounds = analysis.recipe.stability.rounds
     if short := shortfall(analysis, rounds, share=DRAWN, restarts=True):
-        fitting = f"About {counted(short.rounds, 'round')} would fit. " if short.rounds else ""
+        fitting = f"About {counted(int(short.rounds), 'round')} would fit. " if short.rounds >= 1 else ""
         raise InputError(f"Resampling {counted(rounds, 'time')} needs {short.cost}. {fitting}{WAY_OUT}")
 
 

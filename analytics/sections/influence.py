@@ -18,7 +18,7 @@ from analytics.figures.variants import Variants
 from analytics.phrases import counted, listed, quoted
 from analytics.table import Indices, made_unique
 
-MOST_BARS, MOST_ROWS, MOST_NAMED = 60, 10, 3
+MOST_BARS, MOST_ROWS, MOST_NAMED = 40, 10, 3
 MOST_CLUSTERS_CROSSED = 16
 MOVES_TOLD, EXAMPLES = 3, 5
 PIXELS_PER_BAR, PIXELS_PER_ROW, PIXELS_PER_COLUMN = 18, 30, 46
@@ -58,7 +58,7 @@ def _verdict(found: Influences, unit: str, noun: str) -> str:
     if not any(it.moved for it in found.rounds):
         return f"No single {unit} matters: the clusters stay the same without any one of them."
     if not beyond:
-        return f"No single {unit} matters: leaving one out changes the clusters no more than slight noise does."
+        return f"No single {unit} matters: leaving one out changes the clusters about as much as slight noise, or less."
     names, top = [found.groups.names[number] for number in beyond], found.rounds[beyond[0]]
     if len(beyond) == 1:
         who = f"Only {quoted(names[0])} matters more than slight noise."
@@ -79,10 +79,7 @@ def _cautions(analysis: Analysis, found: Influences, unit: str) -> Iterator[str]
     assert analysis.objects
     if found.floor.moved >= FEW * len(found.objects):
         steadier = " K-Means is usually steadier." * (getattr(analysis.recipe.cluster, "method", "") == "hierarchical")
-        yield (
-            f"These clusters shift with very little cause, so a {unit} just past the line may be there by "
-            f"chance.{steadier}"
-        )
+        yield (f"These clusters shift with very little cause, which can hide what a {unit} does.{steadier}")
     if unit == "sample" and (columns := list(smallest_groups(analysis.objects.attributes))):
         yield (
             "Replicates stand in for each other, so one alone may seem not to matter. To leave them out together, "
@@ -91,14 +88,16 @@ def _cautions(analysis: Analysis, found: Influences, unit: str) -> Iterator[str]
 
 
 def _ranking(found: Influences, unit: str) -> Chart:
-    shown, floor = found.ranked[:MOST_BARS], found.floor.ari
+    shown, floor, beyond = found.ranked[:MOST_BARS], found.floor.ari, set(found.beyond_noise)
     names, rounds = [found.groups.names[it] for it in shown], [found.rounds[it] for it in shown]
-    colours: list[Colour] = ["main" if it.ari < floor else UNASSIGNED for it in rounds]
+    colours: list[Colour] = ["second" if number in beyond else UNASSIGNED for number in shown]
     hover = [f"{name}: index {it.ari:.3f}, {it.moved:,} moved" for name, it in zip(names, rounds, strict=True)]
     changes = 1 - np.array([it.ari for it in rounds])
-    marks: list[Mark] = [Bars(changes, colours, hover=hover), Rule("x", 1 - floor, colour="warning")]
+    marks: list[Mark] = [Bars(changes, colours, hover=hover), Rule("x", 1 - floor, colour="ink")]
     across = Axis("Change (1 − adjusted Rand index)", limits=(0, 1.05 * max(changes.max(), 1 - floor, 0.1)))
     caption = "0 means the same clusters, and 1 unrelated ones. The dotted line is the most that slight noise did."
+    if any(it.ari < floor for it in rounds[len(beyond) :]):
+        caption += " A grey bar passes it by so little that it may be chance."
     if len(shown) < len(found.rounds):
         caption += f" The first {MOST_BARS} are shown; influence.tsv has all."
     panel = Panel(across, Axis.named(names, down=True), marks)
@@ -138,7 +137,8 @@ class _Moves:
             rows,
         )
         yield Text(
-            f"Choose any {unit} to see its moves. influence_labels.tsv has each {noun[:-1]}’s cluster without it."
+            f"Choose any {unit} to see its moves; the diagonal counts those that stayed. "
+            f"influence_labels.tsv has each {noun[:-1]}’s cluster without it."
         )
         charts = [self._chart(name, it) for name, it in rounds]
         yield Figure("moves", f"Heatmap of the {noun} that moved between clusters", Variants("Without", names, charts))

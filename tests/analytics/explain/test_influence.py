@@ -12,7 +12,7 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from analytics import InputError, analyse, pipeline
 from analytics.cluster.tree import cut_tree
-from analytics.explain.influence import compared
+from analytics.explain.influence import Influences, Round, compared
 from analytics.journal import Journal
 from analytics.read.inputs import Inputs
 from analytics.recipe import parse_recipe
@@ -49,7 +49,7 @@ def means(points, labels):
     [(7, 1, 0), (7, 1e-30, 0), (7, 1e60, 0), (7, 1, 1e7), (4, [1, 1, 1, 1, 3], 0), (120, 1, 0)],
 )
 def test_kmeans_goes_on_from_the_full_result_as_scikit_learn_does(k, scales, offset):
-    points = cloud(1500, 5) * scales + offset
+    points = cloud(1100, 5) * scales + offset
     result = influence(points, KMEANS | {"k": k, "restarts": 1})
     full = result.tables["clusters"]["cluster"].to_numpy()
     for rest, labels in rounds_of(result, points - offset):
@@ -156,6 +156,14 @@ def test_a_tree_on_noise_moves_for_noise_too():
     result = influence(cloud(600, 8), WARD | {"k": 6})
     assert result.summary["influence"]["noise_floor"] < 0.6
     assert "shift with very little cause" in Page(result).text
+
+
+def test_passing_a_scattered_noise_floor_narrowly_does_not_count():
+    def rounds(*indices):
+        return [Round(None, ari, 0, 2) for ari in indices]
+
+    assert Influences(None, None, rounds(0.49, 0.1, 0.7), rounds(0.5, 0.6, 0.7)).beyond_noise == [1]
+    assert Influences(None, None, rounds(0.99, 1, 0.7), rounds(1, 1, 1)).beyond_noise == [2, 0]
 
 
 def test_an_object_that_stops_varying_is_unassigned_in_that_round():

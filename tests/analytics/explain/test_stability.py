@@ -60,6 +60,12 @@ def test_clusters_far_apart_always_come_back(cluster):
     assert "Every cluster is stable" in Page(result).text
 
 
+def test_an_automatic_k_is_kept_in_every_round():
+    result = run(blobs()[0], read=LOGGED, cluster={"method": "kmeans", "k": "auto"}, stability=True, influence=True)
+    assert result.summary["stability"]["stable"] == [1, 2, 3]
+    assert (result.tables["influence"]["clusters"] == 3).all()
+
+
 def test_the_page_tells_a_real_cluster_from_pieces_of_noise():
     points, cluster = cloud(200, 12), {"method": "hierarchical", "k": 4}
     assert "No cluster is stable: do not" in Page(run(points, read=LOGGED, cluster=cluster, stability=True)).text
