@@ -6,7 +6,7 @@ from analytics.cluster.scan import Scan
 
 # A step in k is an elbow if it removes this many times the spread that the next steps do.
 ELBOW = 2
-MOST_FINER = 3
+MOST_FINER = 2
 
 
 def best_k(scan: Scan) -> int:

@@ -111,7 +111,7 @@ def _with_coordinates(sample: Matrix, metric: Distance) -> tuple[Matrix, Distanc
         # Few ranks allow few profiles, so the noise must be ranked too.
         metric = "spearman" if metric == "spearman" and not wide else "cosine"
     # A rotation about the origin keeps the distances, the angles and the lengths.
-    return (np.linalg.qr(sample.T, mode="r").T if wide else sample), metric
+    return (np.transpose(np.linalg.qr(sample.T, mode="r")) if wide else sample), metric
 
 
 def _from_distances(distances: Matrix) -> tuple[Matrix, Distance]:

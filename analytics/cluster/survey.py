@@ -76,7 +76,7 @@ def quick_survey(
     # The Manhattan distance cannot do with fewer coordinates, which makes it slow on wide tables.
     ward = Hierarchical(method="hierarchical", distance="euclidean" if metric == "manhattan" else metric)
     scan = scan_of(points, ward, QUICK, seed=seed, journal=journal)
-    return scan and _judged(scan, values, noun, seed, journal)
+    return _judged(scan, values, noun, seed, journal) if scan else None
 
 
 def _judged(scan: Scan, values: Matrix, noun: str, seed: int, journal: Journal) -> Survey:

@@ -51,7 +51,7 @@ def _sizes(objects: Objects, labels: Indices, widths: Vector, noun: str) -> List
     for number in shown_clusters(labels):
         members = np.flatnonzero(labels == number)
         typical = names[members[np.argsort(-widths[members], kind="stable")[:TYPICAL_MEMBERS]]]
-        silhouette = "–" if np.isnan(mean := widths[members].mean()) else f"{mean:.2f}"
+        silhouette = "–" if np.isnan(mean := widths[members].mean()) else f"{mean:z.2f}"
         rows.append((number, f"{len(members):,}", round(100 * len(members) / largest), silhouette, ", ".join(typical)))
     return Listing(
         "Cluster sizes",

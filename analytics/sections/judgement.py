@@ -41,6 +41,8 @@ def _choice(survey: Survey, clustering: Clustering, noun: str) -> Iterator[Block
         sentence = f"All {noun} were left in one cluster. To divide them anyway, give a number of clusters."
     else:
         sentence = f"The {noun} divide best into {survey.k} clusters."
+        if survey.scan.gap[-1] > survey.scan.gap[len(clustering.sizes) - 1] + survey.scan.gap_error[-1]:
+            sentence += " The gap keeps rising beyond that, so take it as a starting point, not as the one true number."
     if survey.finer:
         *others, last = map(str, survey.finer)
         finer = " or ".join(filter(None, [", ".join(others), last]))
@@ -52,7 +54,8 @@ def _choice(survey: Survey, clustering: Clustering, noun: str) -> Iterator[Block
 def _quick_check(survey: Survey, clustering: Clustering, noun: str) -> Iterator[Block]:
     scope = f"This judges the {noun} as a whole, not this division of them. " * survey.has_clusters
     missed = "A small cluster can escape this quick check. " * (not survey.has_clusters)
-    yield Text(f"{scope}{missed}For a closer look, and the best number of clusters, set that number to auto.")
+    closer = "For a closer look, run K-Means or hierarchical clustering with the number of clusters set to auto."
+    yield Text(scope + missed + closer)
     yield Folded("The comparison with noise", list(_curves(survey, clustering, noun)), open=not survey.has_clusters)
 
 
@@ -115,7 +118,7 @@ def _silhouettes(analysis: Analysis, labels: Indices, widths: Vector) -> Iterato
     misplaced = np.count_nonzero(widths < 0) / np.count_nonzero(labels)
     yield Heading("Silhouettes")
     yield Text(
-        f"The mean silhouette is {mean:.2f}. {misplaced:.0%} of the clustered {noun} are below 0: closer to another "
+        f"The mean silhouette is {mean:z.2f}. {misplaced:.0%} of the clustered {noun} are below 0: closer to another "
         "cluster than to their own.",
         "finding",
     )
@@ -143,4 +146,6 @@ def _silhouette_chart(labels: Indices, widths: Vector, mean: float, noun: str) -
         start += len(falling)
     across = Axis(f"{noun.capitalize()}, by cluster and then by silhouette", limits=(0, start), whole=True)
     caption = f"The {len(shown)} largest clusters are shown." if len(shown) < labels.max() else ""
-    return Chart("Silhouettes", [Panel(across, Axis("Silhouette"), [*marks, Rule("y", mean, "Mean")])], caption=caption)
+    # Always up to 1: stretched to fill the panel, noise would look like clusters.
+    up = Axis("Silhouette", limits=(min(float(np.nanmin(widths)), 0) - 0.05, 1))
+    return Chart("Silhouettes", [Panel(across, up, [*marks, Rule("y", mean, "Mean")])], caption=caption)

@@ -4,10 +4,10 @@ from tests.support.page import Page
 
 
 def test_the_silhouette_plot_is_thinned_but_keeps_each_clusters_size_and_extremes():
-    result = run(blobs((3000, 2000, 1))[0], cluster={"method": "hierarchical", "k": 3})
+    result = run(blobs((3000, 2000, 100))[0], cluster={"method": "hierarchical", "k": 3})
     lines = [mark for mark in Page(result).marks("silhouettes") if isinstance(mark, Line)]
     widths = result.tables["clusters"].groupby("cluster")["silhouette"]
-    assert [line.x[-1] - line.x[0] for line in lines] == [3000, 2000, 1]
+    assert [line.x[-1] - line.x[0] for line in lines] == [3000, 2000, 100]
     assert [(line.y[0], line.y[-1]) for line in lines] == list(zip(widths.max(), widths.min(), strict=True))
     assert sum(len(line.x) for line in lines) < 2500
 
