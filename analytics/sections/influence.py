@@ -97,7 +97,7 @@ def _ranking(found: Influences, unit: str) -> Chart:
     across = Axis("Change (1 − adjusted Rand index)", limits=(0, 1.05 * max(changes.max(), 1 - floor, 0.1)))
     caption = "0 means the same clusters, and 1 unrelated ones. The dotted line is the most that slight noise did."
     if any(it.ari < floor for it in rounds[len(beyond) :]):
-        caption += " A grey bar passes it by so little that it may be chance."
+        caption += " A grey bar that passes the line may do so by chance."
     if len(shown) < len(found.rounds):
         caption += f" The first {MOST_BARS} are shown; influence.tsv has all."
     panel = Panel(across, Axis.named(names, down=True), marks)
