@@ -123,7 +123,8 @@ def _next_guess(low: float, high: float, share: float, turn: int) -> float:
     if low == 0 and turn < 3:
         return high / (1 + 0.15 * 4.0**turn)
     # Kept off the bracket's ends, where interpolation creeps.
-    return max(low + (high - low) * min(max(share, 0.03), 0.97), np.nextafter(low, np.inf))
+    between = low + (high - low) * min(max(share, 0.03), 0.97)
+    return max(min(between, np.nextafter(high, 0.0)), np.nextafter(low, np.inf))
 
 
 @inlined
