@@ -10,7 +10,7 @@ from analytics.engine.screen import screen_of
 from analytics.engine.space import in_space
 from analytics.engine.tiles import EUCLIDEAN, MANHATTAN, aligned, fill_distances, packed
 from analytics.recipe.cluster import Distance
-from analytics.table import Matrix
+from analytics.table import Indices, Matrix
 from analytics.threads import for_each, spans
 
 
@@ -24,9 +24,16 @@ def padded_distances(points: Matrix, metric: Distance) -> Matrix:
     return matrix
 
 
-def neighbours(points: Matrix, metric: Distance, count: int, advance: Callable[[float], None] | None = None) -> Nearest:
-    """Each point's `count` nearest others, with their distances."""
+def neighbours(
+    points: Matrix,
+    metric: Distance,
+    count: int,
+    advance: Callable[[float], None] | None = None,
+    *,
+    of: Indices | None = None,
+) -> Nearest:
+    """Each point's `count` nearest others, with their distances. With `of`, only those points' rows are filled."""
     points, form = in_space(points, metric)
     screen, found = screen_of(points, manhattan=form == MANHATTAN), no_nearest(len(points), count)
-    find_nearest(screen, costs_of(screen), np.arange(len(points)), found, advance=advance)
+    find_nearest(screen, costs_of(screen), np.arange(len(points)) if of is None else of, found, advance=advance)
     return Nearest(found.names, np.sqrt(found.costs)) if form == EUCLIDEAN else found

@@ -14,7 +14,7 @@ from analytics.recipe.reduce import Method
 from analytics.reduce.embedding import Embedding
 from analytics.reduce.pca import on_components
 from analytics.reduce.plan import module_of
-from analytics.reduce.trust import trustworthiness
+from analytics.reduce.trust import MOST_JUDGED_WHOLE, SAMPLE, trustworthiness
 from analytics.table import Indices, Matrix
 
 
@@ -40,6 +40,8 @@ def scored(
 ) -> dict[str, Embedding]:
     """All maps are held to the same data and distance, so that their scores can be compared."""
     trusts = trustworthiness(points, metric, [it.coordinates for it in embeddings.values()], journal.advance)
+    if len(points) > MOST_JUDGED_WHOLE:
+        journal.note(f"The maps’ trustworthiness is estimated from the neighbours of {SAMPLE:,} random objects.")
     codes = None if classes is None else classes_of(classes)[1]
     judged = {}
     for (method, embedding), trust in zip(embeddings.items(), trusts, strict=True):

@@ -14,6 +14,8 @@ from analytics.table import Indices, Matrix, Vector
 from analytics.threads import in_order, spans
 
 NEIGHBOURS = 10
+# The score is a mean over the objects. Past the first number, a sample of the second gives it much sooner.
+MOST_JUDGED_WHOLE, SAMPLE = 10_000, 2000
 
 
 def trustworthiness(
@@ -23,17 +25,20 @@ def trustworthiness(
     count, near = len(points), min(NEIGHBOURS, (len(points) - 1) // 2)
     if near < 1:
         return [None] * len(maps)
-    on_maps = np.stack([neighbours(coordinates, "euclidean", near).names for coordinates in maps])
+    judged = np.arange(count)
+    if count > MOST_JUDGED_WHOLE:
+        judged = np.sort(np.random.default_rng(0).choice(count, SAMPLE, replace=False))
+    on_maps = np.stack([neighbours(coordinates, "euclidean", near, of=judged).names for coordinates in maps])
     points, form = in_space(points, metric)
-    panels, every = packed(points), np.arange(count)
+    panels = packed(points)
 
     def penalties(piece: slice) -> Indices:
         sums, rows = np.zeros(len(maps), dtype=np.intp), aligned((8, len(panels) * DOUBLES))
-        _penalize(points, every[piece], panels, SQUARED if form == EUCLIDEAN else form, on_maps, rows, sums)
+        _penalize(points, judged[piece], panels, SQUARED if form == EUCLIDEAN else form, on_maps, rows, sums)
         return sums
 
-    total = np.sum(list(in_order(penalties, spans(count, rows_per_piece(panels)), advance)), axis=0)
-    return (1 - 2 * total / (count * near * (2 * count - 3 * near - 1))).tolist()
+    total = np.sum(list(in_order(penalties, spans(len(judged), rows_per_piece(panels)), advance)), axis=0)
+    return (1 - 2 * total / (len(judged) * near * (2 * count - 3 * near - 1))).tolist()
 
 
 @kernel
