@@ -12,6 +12,7 @@ import numpy as np
 
 from analytics.cluster import hierarchical, kmeans, meanshift
 from analytics.engine.compiled import CACHE_FOLDER
+from analytics.explain.resume import resume, start_from
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
 from analytics.recipe.cluster import Hierarchical, KMeans, MeanShift
@@ -29,6 +30,7 @@ def load_kernels(journal: Journal) -> None:
     meanshift.cluster(points, MeanShift(method="meanshift", quantile=0.2), seed=0, journal=quiet)
     journal.advance(4 / 7)
     silhouettes(points, kmeans.cluster(points, KMeans(method="kmeans"), seed=0, journal=quiet).labels, "euclidean")
+    resume(start_from(points, np.arange(40) % 2 + 1), np.arange(3) > 0, 1)
     journal.advance(5 / 7)
     for name in ("mds", "nmds", "tsne", "isomap"):
         options = METHODS[name].model_validate({"method": name})

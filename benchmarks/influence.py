@@ -30,7 +30,7 @@ from benchmarks.contest import Contest, print_heading, run_contest, unthrottle_b
 from benchmarks.tables import TABLES
 
 K = 12
-WARD_GENES, MEAN_SHIFT_GENES = 10_000, 500
+WARD_GENES, MEAN_SHIFT_GENES = 6000, 500
 
 # Gives the labels of the points without one column.
 Peer = Callable[[int], np.ndarray]

@@ -16,6 +16,7 @@ PAGES = {
     "inputs": "Input files",
     "annotation": "Sample sheets and gene information",
     "methods": "Methods",
+    "judging": "Judging and explaining clusters",
     "maps": "Maps",
     "recipe": "Recipe options",
     "results": "Result files",

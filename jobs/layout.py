@@ -11,6 +11,7 @@ FILES = {
     "clusters.tsv": "Each object's cluster and silhouette",
     "tree.tsv": "The merges of the tree, with their heights",
     "choice_of_k.tsv": "The elbow, silhouette and gap statistic for each number of clusters",
+    "bandwidths.tsv": "The number of clusters at each bandwidth that was tried",
     "stability.tsv": "How well each cluster comes back under resampling",
     "influence.tsv": "How much the clusters change without each attribute",
     "influence_labels.tsv": "Each object's cluster without each attribute",
