@@ -5,6 +5,7 @@ import polars as pl
 from analytics.cluster.clustering import Clustering
 from analytics.cluster.survey import Survey
 from analytics.design import annotation_column
+from analytics.explain.enrichment_terms import with_enrichment
 from analytics.explain.indices import CentreIndices
 from analytics.explain.known_classes import Agreement
 from analytics.finding import Finding
@@ -12,7 +13,7 @@ from analytics.journal import Journal
 from analytics.normalize.steps import Normalized
 from analytics.objects import Objects
 from analytics.quality import Quality
-from analytics.read.inputs import Inputs
+from analytics.read.inputs import InputFile, Inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
 from analytics.recipe.read import noun_for
@@ -51,6 +52,12 @@ class Analysis:
         if self.objects is None or self.recipe.label is None:
             return None
         return annotation_column(self.objects.annotation, self.recipe.label, "label", of=self.recipe.objects)
+
+    @property
+    def in_words(self) -> str:
+        sets = self.inputs.gene_sets
+        name = sets.base_name if isinstance(sets, InputFile) else "DataFrame"
+        return with_enrichment(self.recipe.in_words(), None if sets is None else name)
 
     @property
     def object_noun(self) -> str:

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from analytics.analysis import Analysis
 from analytics.budget import require_room_to_analyse, require_room_to_normalize
-from analytics.cluster.dispatch import cluster_objects, clustering_space, refuse_without_distance
+from analytics.cluster.dispatch import cluster_objects, clustering_space, cut_earlier_tree, refuse_without_distance
 from analytics.cluster.survey import quick_survey, survey_for_k
 from analytics.design import annotation_column, smallest_groups
 from analytics.explain.indices import centre_indices
@@ -119,7 +119,8 @@ def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
             analysis.survey = survey_for_k(space.points, objects.points, options, noun, seed=seed, journal=journal)
         options = options.with_k((analysis.survey and analysis.survey.k) or 1)
     with journal.stage("cluster", label, until=after_clusters):
-        clustering = analysis.clustering = cluster_objects(space, options, seed=seed, journal=journal)
+        earlier = analysis.inputs.tree and cut_earlier_tree(analysis.inputs.tree.path, space, options)
+        clustering = analysis.clustering = earlier or cluster_objects(space, options, seed=seed, journal=journal)
     if analysis.survey is None:
         with journal.stage("survey", "Comparing with noise", until=after_check):
             analysis.survey = quick_survey(

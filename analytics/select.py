@@ -29,6 +29,7 @@ class Selection:
     reasons: np.ndarray
     # Those that pass the filters on expression, whatever else leaves them out.
     expressed: Mask
+    samples: Mask
 
     def require(self, holds: Mask, reason: str) -> None:
         """Leave out the genes for which this does not hold. A gene keeps the first reason that it meets."""
@@ -42,13 +43,14 @@ class Selection:
 def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Selection:
     table, options = normalized.table, recipe.select
     every = np.ones(len(table.genes), dtype=bool)
-    selection = Selection(every, np.full(len(every), "", dtype=object), expressed=every)
+    selection = Selection(every, np.full(len(every), "", dtype=object), every, _listed_samples(table, options.samples))
     if recipe.normalize.unit in ("fpkm", "tpm") and table.lengths is not None:
         selection.require(table.lengths > 0, "with no positive length")
     _require_expression(selection, normalized, recipe)
     selection.expressed = selection.kept.copy()
     if options.genes:
         selection.require(_in_list(table, options.genes, journal), "not in the list of genes (select.genes)")
+    table = table.keeping_samples(selection.samples)
     missing = np.isnan(table.values).sum(axis=1)
     selection.require(missing <= MOST_MISSING * len(table.samples), f"missing in over {MOST_MISSING:.0%} of samples")
     selection.require(~normalized.unscalable_genes, "all zero or constant, which cannot be scaled")
@@ -59,11 +61,19 @@ def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Se
             flat |= row_peaks(table.values) < SMALLEST  # its length would round to zero
         selection.require(~flat, f"too flat to have a {metric} distance")
     if options.top_variable and options.top_variable < selection.kept.sum():
-        variances = np.where(selection.kept, row_variances(normalized.before_scaling), -np.inf)
+        unscaled = replace(normalized.table, values=normalized.before_scaling).keeping_samples(selection.samples)
+        variances = np.where(selection.kept, row_variances(unscaled.values), -np.inf)
         most_variable = np.zeros_like(selection.kept)
         most_variable[np.argsort(-variances, kind="stable")[: options.top_variable]] = True
         selection.require(most_variable, f"not among the {options.top_variable:,} most variable (select.top_variable)")
     return selection
+
+
+def _listed_samples(table: Table, names: list[str]) -> Mask:
+    ids = table.sample_ids.to_list()
+    if absent := sorted(set(names) - set(ids)):
+        raise InputError(f"The table has no sample {listed(absent)} (select.samples). It has {listed(ids, most=3)}.")
+    return table.sample_ids.is_in(names).to_numpy() if names else np.ones(len(ids), dtype=bool)
 
 
 def _require_expression(selection: Selection, normalized: Normalized, recipe: Recipe) -> None:
@@ -115,7 +125,7 @@ def analysed_table(table: Table, selection: Selection, journal: Journal) -> Tabl
             f"{selection.kept.sum():,} of {counted(len(selection.kept), 'gene')} were analysed. "
             f"Left out, and listed in excluded.tsv: {selection.tally()}."
         )
-    table = table.keeping_genes(selection.kept)
+    table = table.keeping_genes(selection.kept).keeping_samples(selection.samples)
     refuse_extreme(table, "measuring distances")
     missing = np.isnan(table.values)
     if not missing.any():

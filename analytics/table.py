@@ -43,6 +43,9 @@ class Table:
         lengths = None if self.lengths is None else self.lengths[keep]
         return replace(self, values=self.values[keep], genes=self.genes.filter(keep), lengths=lengths)
 
+    def keeping_samples(self, keep: Mask) -> Self:
+        return self if keep.all() else replace(self, values=self.values[:, keep], samples=self.samples.filter(keep))
+
 
 def made_unique(names: Iterable[str]) -> list[str]:
     """Give each repeat of a name a suffix that no other name has: a, a_2, a_3."""

@@ -68,6 +68,8 @@ class Job(Owned):
     samples = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     gene_info = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     gene_sets = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
+    # The job whose tree this one only cuts again.
+    tree_from = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     recipe = models.JSONField()
     recipe_version = models.PositiveSmallIntegerField(default=FORMAT_VERSION)
     recipe_in_words = models.TextField()
@@ -112,6 +114,20 @@ class Job(Owned):
     def folder(self) -> Path:
         """Where this attempt writes. It is the result, and never changes again, once the status is Download."""
         return self.attempts_folder / str(self.attempt)
+
+
+class SavedView(models.Model):
+    """`state` is the part of the result page's address after the #."""
+
+    job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="saved_views")
+    name = models.CharField(max_length=200)
+    state = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "name"], name="one_view_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class ApiToken(models.Model):

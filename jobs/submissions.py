@@ -17,13 +17,16 @@ from jobs.tasks import announce_jobs
 from jobs.visitors import Visitor
 
 
-def submit(visitor: Visitor, datasets: dict[str, Dataset], recipe: Recipe, name: str = "") -> tuple[Job, str | None]:
+def submit(
+    visitor: Visitor, datasets: dict[str, Dataset], recipe: Recipe, name: str = "", *, tree_from: Job | None = None
+) -> tuple[Job, str | None]:
     """Accept a job. A guest also gets its key, which is not stored and cannot be had again."""
     datasets = {role: owned_copy(dataset, visitor) for role, dataset in datasets.items()}
     job = Job(
         name=printable(name) or printable(str(datasets["table"])),
         recipe=recipe.as_given(),
         recipe_in_words=with_enrichment(recipe.in_words(), datasets.get("gene_sets")),
+        tree_from=tree_from,
         submitter=visitor.as_submitter,
         **datasets,
         **visitor.ownership,

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from jobs.api import api
-from jobs.views import job, lookup, submit
+from jobs.views import explore, job, lookup, submit
 
 urlpatterns = [
     path("", submit.submit_page, name="submit"),
@@ -16,5 +16,12 @@ urlpatterns = [
     path("results/<str:job_id>/delete", job.delete, name="job-delete"),
     path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),
     path("results/<str:job_id>/figures/<slug:name>", job.figure, name="job-figure"),
+    path("results/<str:job_id>/names/<slug:side>", explore.names, name="job-names"),
+    path("results/<str:job_id>/gene", explore.gene, name="job-gene"),
+    path("results/<str:job_id>/selection", explore.selection_file, name="job-selection"),
+    path("results/<str:job_id>/selection/cluster", explore.cluster_selection, name="job-cluster-selection"),
+    path("results/<str:job_id>/keep-k", explore.keep_k, name="job-keep-k"),
+    path("results/<str:job_id>/views/save", explore.save_view, name="job-save-view"),
+    path("results/<str:job_id>/views/delete", explore.delete_view, name="job-delete-view"),
     path("api/v1/", api.urls),
 ]

@@ -10,8 +10,6 @@ from analytics.errors import InputError
 from analytics.phrases import counted
 from analytics.table import Indices, Matrix
 
-UNASSIGNED = 0
-
 
 @dataclass(frozen=True)
 class Clustering:
@@ -25,15 +23,6 @@ class Clustering:
     @property
     def sizes(self) -> Indices:
         return np.bincount(self.labels)[1:]
-
-
-def numbered_by_size(groups: Indices) -> Indices:
-    """Number groups from 1 by falling size, ties by first member. A negative group is unassigned."""
-    assigned = groups >= 0
-    _, first, group_of, sizes = np.unique(groups[assigned], return_index=True, return_inverse=True, return_counts=True)
-    labels = np.full(len(groups), UNASSIGNED, dtype=np.intp)
-    labels[assigned] = np.argsort(np.lexsort((first, -sizes)))[group_of] + 1
-    return labels
 
 
 def refuse_k_above(distinct: int, k: int) -> None:

@@ -1,8 +1,10 @@
 from importlib import import_module
+from pathlib import Path
 
 import polars as pl
 
 from analytics.cluster.clustering import Clustering
+from analytics.cluster.hierarchical import cut_into
 from analytics.distance import without_distance
 from analytics.errors import InputError
 from analytics.journal import Journal
@@ -25,6 +27,17 @@ def cluster_objects(objects: Objects, options: Cluster, *, seed: int, journal: J
     refuse_without_distance(objects, options)
     method = import_module(f"analytics.cluster.{options.method}")
     return method.cluster(objects.points, options, seed=seed, journal=journal)
+
+
+def cut_earlier_tree(tree_file: Path, objects: Objects, options: Cluster) -> Clustering | None:
+    """None if the tree is of no use: its job may have been deleted, or run by a version that read other objects."""
+    try:
+        tree = pl.read_csv(tree_file.read_bytes(), separator="\t", schema_overrides={"height": pl.Float64})
+    except FileNotFoundError:
+        return None
+    if options.method != "hierarchical" or len(tree) != len(objects.points) - 1:
+        return None
+    return cut_into(tree.drop("step").to_numpy().astype(float), options.count)
 
 
 def refuse_without_distance(objects: Objects, options: Cluster) -> None:

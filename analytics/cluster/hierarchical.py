@@ -1,10 +1,11 @@
 import numpy as np
 
-from analytics.cluster.clustering import Clustering, numbered_by_size, refuse_k_above
+from analytics.cluster.clustering import Clustering, refuse_k_above
 from analytics.cluster.linkage import centres
 from analytics.cluster.linkage.chain import merges_by_chain
 from analytics.cluster.linkage.clusters import LARGEST, MEAN, SMALLEST, Rule
 from analytics.cluster.linkage.spanning import merges_by_spanning
+from analytics.cluster.numbering import numbered_by_size
 from analytics.cluster.tree import cut_tree, tree_of
 from analytics.engine.space import Distinct, distinct_rows, in_space
 from analytics.engine.tiles import EUCLIDEAN, GIVEN, MANHATTAN, SQUARED
@@ -40,7 +41,11 @@ def cluster(points: Matrix, options: Hierarchical, *, seed: int, journal: Journa
     distinct = distinct_rows(points)
     refuse_k_above(len(distinct.first), options.count)
     tree = tree_of(_merges(points, form, distinct, options.linkage, journal))
-    return Clustering(numbered_by_size(cut_tree(tree, options.count)), tree)
+    return cut_into(tree, options.count)
+
+
+def cut_into(tree: Matrix, k: int) -> Clustering:
+    return Clustering(numbered_by_size(cut_tree(tree, k)), tree)
 
 
 def _merges(points: Matrix, form: int, distinct: Distinct, linkage: Linkage, journal: Journal) -> Matrix:

@@ -1,13 +1,7 @@
 import numpy as np
 
-from analytics.cluster.clustering import (
-    Clustering,
-    cluster_means,
-    inertia,
-    numbered_by_size,
-    refuse_k_above,
-    squares_around,
-)
+from analytics.cluster.clustering import Clustering, cluster_means, inertia, refuse_k_above, squares_around
+from analytics.cluster.numbering import numbered_by_size
 from analytics.cluster.starts import spread_out_starts
 from analytics.engine.assignment import Assignment, assign, move, unassigned
 from analytics.engine.compiled import inlined, kernel

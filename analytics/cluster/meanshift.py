@@ -1,8 +1,9 @@
 import numpy as np
 
 from analytics.cluster.bandwidth import LUMP, BandwidthScan, bandwidth_at, fault, lump_and_dust, scan_bandwidths
-from analytics.cluster.clustering import Clustering, numbered_by_size
+from analytics.cluster.clustering import Clustering
 from analytics.cluster.modes import groups_by_modes
+from analytics.cluster.numbering import numbered_by_size
 from analytics.engine.space import distinct_rows, for_kernels
 from analytics.errors import InputError
 from analytics.journal import Journal

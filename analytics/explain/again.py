@@ -5,8 +5,9 @@ from importlib import import_module
 import numpy as np
 
 from analytics.analysis import Analysis
-from analytics.cluster.clustering import UNASSIGNED, cluster_means, numbered_by_size
+from analytics.cluster.clustering import cluster_means
 from analytics.cluster.kmeans import lloyd
+from analytics.cluster.numbering import UNASSIGNED, numbered_by_size
 from analytics.distance import without_distance
 from analytics.engine.screen import screen_of
 from analytics.engine.space import distinct_rows, for_kernels, in_space, near_origin

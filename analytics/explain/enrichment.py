@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from analytics.analysis import Analysis
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.explain.enrichment_terms import LARGEST_SET, SMALLEST_SET, require_gene_clusters
 from analytics.explain.false_discoveries import benjamini_hochberg
 from analytics.figures.display import display_names

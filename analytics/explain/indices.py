@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.cluster.clustering import UNASSIGNED, cluster_means
+from analytics.cluster.clustering import cluster_means
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.engine.tiles import EUCLIDEAN, aligned, fill_distances, packed
 from analytics.table import Indices, Matrix, Vector
 from analytics.threads import spans

@@ -9,7 +9,7 @@ import polars as pl
 
 from analytics.analysis import Analysis
 from analytics.budget import rounded_down
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.design import annotation_column, classes_of
 from analytics.engine.space import FORMS, in_space, near_origin
 from analytics.errors import InputError

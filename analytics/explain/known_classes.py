@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.design import classes_of
 from analytics.explain.agreement import adjusted_rand_index, cross_table, normalized_mutual_information
 from analytics.journal import Journal

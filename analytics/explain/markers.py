@@ -57,7 +57,7 @@ class Description:
 
     @property
     def balanced_accuracy(self) -> float:
-        found, mistaken = (sum(rule.leaf[side] for rule in self.rules) for side in (0, 1))
+        found, mistaken = sum(it.leaf.inside for it in self.rules), sum(it.leaf.outside for it in self.rules)
         return (found / self.tree.inside + 1 - mistaken / self.tree.outside) / 2
 
 

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.engine.compiled import kernel
 from analytics.engine.lanes import DOUBLES, filled, if_below, load, multiply_add, store, total
 from analytics.engine.space import distinct_rows, in_space

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
 from analytics.figures.chart import Chart, Choices
+from analytics.figures.heatmap import Window
 from analytics.figures.stored import Stored, Views
 
 
 class Source(Protocol):
     """A Chart, or something Stored that makes one as the reader chooses. It may slice arrays, but not compute."""
 
-    def chart(self, views: Views, choices: Choices) -> Chart: ...
+    def chart(self, views: Views, choices: Choices) -> Chart | Window: ...
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,23 @@ class Folded(Stored):
     open: bool = False
 
 
-Block: TypeAlias = Heading | Text | Figure | Listing | Folded
+@dataclass(frozen=True)
+class Explorer(Stored):
+    """The heatmap and a gene's profile, with the search and the selection. A tree can be cut up to `largest_k`."""
+
+    blocks: Sequence[Figure]
+    noun: str
+    of_genes: bool
+    k: int
+    largest_k: int
+
+    @property
+    def slider_end(self) -> int:
+        """Short enough for single steps to be easy, and past the job's own k."""
+        return min(self.largest_k, max(40, 2 * self.k))
+
+
+Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer
 
 
 @dataclass(frozen=True)
@@ -77,5 +94,5 @@ def figures_in(parts: Iterable[Section | Block]) -> Iterator[Figure]:
     for part in parts:
         if isinstance(part, Figure):
             yield part
-        elif isinstance(part, Section | Folded):
+        elif isinstance(part, Section | Folded | Explorer):
             yield from figures_in(part.blocks)

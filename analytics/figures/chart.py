@@ -46,13 +46,13 @@ class Points(Stored):
     values: Numbers | None = None
     # In pixels, for all or for each.
     size: float | Numbers = 7
-    # Each point's place among the result's objects, which lets it be selected.
+    # Each point's place in its Cloud.
     members: Numbers | None = None
 
 
 @dataclass(frozen=True)
 class Line(Stored):
-    """`low` and `high` bound a band around it."""
+    """`low` and `high` bound a band around it. A NaN breaks it."""
 
     x: Numbers
     y: Numbers
@@ -62,6 +62,7 @@ class Line(Stored):
     high: Numbers | None = None
     dots: bool = False
     dashed: bool = False
+    faint: bool = False
 
 
 @dataclass(frozen=True)
@@ -169,6 +170,8 @@ class Chart(Stored):
     least_width: int = 0
     caption: str = ""
     controls: Sequence[Control] = field(default_factory=list)
+    # Whether its Points' members are the result's objects.
+    selectable: bool = False
 
     def chart(self, views: Views, choices: Choices) -> "Chart":
         return self

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analytics.figures.chart import Axis, Chart, Choices, Control, Panel
-from analytics.figures.scatter import Cloud, coloured_points
+from analytics.figures.grid import Cloud
+from analytics.figures.scatter import coloured_points
 from analytics.figures.stored import Stored, Views
 from analytics.phrases import quoted
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from analytics.figures.chart import Axis, Chart, Choices, Control, Links, Mark, Panel, Points
 from analytics.figures.display import short_labels
+from analytics.figures.grid import GRID, OBJECTS, Cloud, Colouring, Grid
 from analytics.figures.labels import uncrowded
 from analytics.figures.stored import Stored, Views
 
@@ -18,24 +19,6 @@ MOST_ATTRIBUTES = 5000
 # Up to this many objects have their names beside them unasked.
 FEW_OBJECTS = 30
 SHOWN = ("Shown", "Hidden")
-
-
-@dataclass(frozen=True)
-class Colouring(Stored):
-    """With `classes`, each value is a class's place among them, or −1 for `unclassed`. Without, it is a quantity."""
-
-    name: str
-    values: np.ndarray
-    classes: Sequence[str] | None = None
-    unclassed: str = "Not given"
-
-
-@dataclass(frozen=True)
-class Cloud(Stored):
-    """The things on a map. Maps of the same things share one."""
-
-    names: Sequence[str]
-    colourings: Sequence[Colouring]
 
 
 @dataclass(frozen=True)
@@ -62,10 +45,11 @@ class Scatter(Stored):
 
     def chart(self, views: Views, choices: Choices) -> Chart:
         cloud: Cloud = views.load(self.cloud)
-        colour = Control.of("colour", "Colour by", [it.name for it in cloud.colourings] or ["Nothing"], choices)
+        colourings = [*self._expression(views, choices.get("gene", "")), *cloud.colourings]
+        colour = Control.of("colour", "Colour by", [it.name for it in colourings] or ["Nothing"], choices)
         directions, shown = self._directions(choices)
         places, controls = self.coordinates[:, shown], [colour, *directions]
-        colouring = cloud.colourings[colour.place] if cloud.colourings else None
+        colouring = colourings[colour.place] if colourings else None
         marks = coloured_points(places, np.arange(len(places)), cloud.names, colouring)
         extent = np.ptp(places, axis=0)
         if self.equal:
@@ -86,7 +70,15 @@ class Scatter(Stored):
             marks += [uncrowded(places[named], [names[it] for it in named], extent, ink)]
         x, y, *z = (Axis(self.axes[axis]) for axis in shown)
         panel = Panel(x, y, marks, z=next(iter(z), None), equal=self.equal)
-        return Chart(self.title, [panel], height=460, controls=controls)
+        return Chart(self.title, [panel], height=460, controls=controls, selectable=self.cloud == OBJECTS)
+
+    def _expression(self, views: Views, gene_id: str) -> list[Colouring]:
+        if self.cloud != OBJECTS or not gene_id:
+            return []
+        grid: Grid = views.load(GRID)
+        if grid.genes.grouped or not (found := grid.find_gene(views, gene_id)):
+            return []
+        return [Colouring(f"Expression of {found[1]}", grid.as_analysed(np.array(found[:1]))[0])]
 
     def _directions(self, choices: Choices) -> tuple[list[Control], list[int]]:
         names = [axis.partition(" (")[0] for axis in self.axes]

@@ -34,3 +34,5 @@ class Inputs:
     samples: "Input | None" = None
     gene_info: "Input | None" = None
     gene_sets: "Input | None" = None
+    # The tree.tsv of a run that differed only in k, which spares building the tree again.
+    tree: InputFile | None = None

@@ -54,7 +54,7 @@ def _over_preset(recipe: Recipe, facts: TableFacts) -> Recipe:
 def recommended(facts: TableFacts, given: Keys) -> Keys:
     """The recipe for this table, fitted around the choices in `given` but without them."""
     if facts.kind == "distances":
-        cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.samples), "distance": "given"}
+        cluster = {"method": RECOMMENDED_METHOD, "k": starting_k(facts.samples), "distance": "given"}
         reduce = [{"method": "pcoa", "distance": "given"}]
         return {"objects": "samples", "cluster": cluster | {"linkage": "average"}, "reduce": reduce}
     of_cells = facts.cells or facts.kind == "single_cell"
@@ -69,7 +69,7 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
         normalize["scale_genes"] = "zscore" if objects == "genes" and facts.samples > 2 else "center"
         if objects == "samples":
             select["top_variable"] = MOST_VARIABLE_FOR_SAMPLES
-    cluster = {"method": RECOMMENDED_METHOD, "k": _starting_k(facts.genes if objects == "genes" else facts.samples)}
+    cluster = {"method": RECOMMENDED_METHOD, "k": starting_k(facts.genes if objects == "genes" else facts.samples)}
     maps: list[Keys] = [{"method": "pca"}]
     if of_cells and objects == "samples":
         cluster["components"] = COMPONENTS_FOR_CELLS
@@ -103,6 +103,6 @@ def _smallest_group(facts: TableFacts, given: Keys) -> int:
     return min(chosen or sizes.values(), default=min(2, facts.samples))
 
 
-def _starting_k(objects: int) -> int:
+def starting_k(objects: int) -> int:
     """Eight clusters, or fewer where that would leave them under about three members each."""
     return min(8, max(2, objects // 3))

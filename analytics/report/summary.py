@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from analytics.analysis import Analysis
-from analytics.cluster.clustering import UNASSIGNED, inertia
+from analytics.cluster.clustering import inertia
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.reduce.dispatch import best_of
 
 LIBRARIES = ("corazon", "numpy", "scipy", "numba", "scikit-learn", "umap-learn", "polars")
 
 
 def summary_of(analysis: Analysis) -> dict[str, Any]:
-    raw, normalized = analysis.reading.table, analysis.normalized.table
+    raw = analysis.reading.table
     summary: dict[str, Any] = {
         "table": {
             "kind": raw.kind,
@@ -21,8 +22,8 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
             "samples": len(raw.samples),
             "missing": int(np.count_nonzero(np.isnan(raw.values))),
         },
-        "analysed": {"genes": int(analysis.selection.kept.sum()), "samples": len(normalized.samples)},
-        "recipe_in_words": analysis.recipe.in_words(),
+        "analysed": {"genes": int(analysis.selection.kept.sum()), "samples": int(analysis.selection.samples.sum())},
+        "recipe_in_words": analysis.in_words,
         "notes": list(analysis.journal.notes),
     }
     if cluster := _cluster_summary(analysis):

@@ -2,13 +2,24 @@
 
 import polars as pl
 
+from analytics.analysis import Analysis
 from analytics.cluster.clustering import Clustering
 from analytics.design import classes_of
 from analytics.figures.display import display_names
-from analytics.figures.scatter import MOST_IN_LEGEND, Cloud, Colouring
+from analytics.figures.grid import OBJECTS, Cloud, Colouring
+from analytics.figures.scatter import MOST_IN_LEGEND
+from analytics.figures.stored import Views
 from analytics.table import made_unique
 
 MOST_NUMBERS_AS_CLASSES = 12
+UNASSIGNED_NAME = "Unassigned"
+
+
+def object_cloud(analysis: Analysis, views: Views) -> Cloud:
+    assert analysis.objects
+    if not views.has(OBJECTS):
+        views.keep(OBJECTS, cloud_of(analysis.objects.annotation, analysis.recipe.label, analysis.clustering))
+    return views.load(OBJECTS)
 
 
 def cloud_of(annotation: pl.DataFrame, label: str | None, clustering: Clustering | None = None) -> Cloud:
@@ -18,8 +29,8 @@ def cloud_of(annotation: pl.DataFrame, label: str | None, clustering: Clustering
         name = made_unique([*(it.name for it in found), "Cluster"])[-1]
         classes = [f"Cluster {number}" for number in range(1, len(clustering.sizes) + 1)]
         after_label = int(bool(found) and found[0].name.casefold() == (label or "").casefold())
-        found.insert(after_label, Colouring(name, clustering.labels - 1, classes, "Unassigned"))
-    return Cloud(display_names(annotation).tolist(), found)
+        found.insert(after_label, Colouring(name, clustering.labels - 1, classes, UNASSIGNED_NAME))
+    return Cloud(annotation.to_series().to_list(), display_names(annotation).tolist(), found)
 
 
 def _colourings(annotation: pl.DataFrame, label: str | None) -> list[Colouring]:

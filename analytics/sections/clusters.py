@@ -7,9 +7,10 @@ import numpy as np
 from analytics.analysis import Analysis
 from analytics.cluster.clustering import cluster_means
 from analytics.explain.known_classes import Agreement
-from analytics.figures.blocks import Block, Figure, Heading, Listing, Section, Text
+from analytics.figures.blocks import Block, Figure, Folded, Heading, Listing, Section, Text
 from analytics.figures.chart import Axis, Chart, Line, Panel
 from analytics.figures.display import display_names
+from analytics.figures.genes import Members
 from analytics.figures.palette import MOST_DRAWN
 from analytics.figures.stored import Views
 from analytics.figures.variants import Variants
@@ -102,6 +103,9 @@ def _profiles(analysis: Analysis, objects: Objects, labels: Indices) -> Iterator
     yield Text(f"The line is each cluster’s mean across the {attributes}; the band holds the middle 80% of its {noun}.")
     names = [f"{page.start + 1} to {page.stop}" for page in pages]
     yield Figure("profiles", "Line plots of each cluster’s profile", Variants("Clusters", names, charts))
+    if of_genes:
+        figure = Figure("members", "Line plots of one cluster’s members", Members())
+        yield Folded("Each member’s own line", [figure])
 
 
 def _profile_attributes(points: Matrix, labels: Indices, of_genes: bool) -> Indices:

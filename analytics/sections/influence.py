@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.analysis import Analysis
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.design import smallest_groups
 from analytics.explain.agreement import cross_table
 from analytics.explain.influence import JITTER, Influences, Round, grouped_by

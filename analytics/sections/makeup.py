@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from analytics.analysis import Analysis
-from analytics.cluster.clustering import UNASSIGNED
+from analytics.cluster.numbering import UNASSIGNED
 from analytics.design import classes_of
 from analytics.figures.blocks import Figure, Section
 from analytics.figures.chart import Axis, Bars, Chart, Panel

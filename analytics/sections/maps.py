@@ -8,9 +8,10 @@ from analytics.analysis import Analysis
 from analytics.design import classes_of
 from analytics.figures.blocks import Block, Figure, Folded, Heading, Listing, Section, Text
 from analytics.figures.chart import Axis, Bars, Chart, Line, Panel, Points
-from analytics.figures.display import display_names
+from analytics.figures.display import display_names, short_labels
+from analytics.figures.grid import OBJECTS, Cloud
 from analytics.figures.ranking import RankedMap, Ranking
-from analytics.figures.scatter import Attributes, Cloud, Scatter
+from analytics.figures.scatter import Attributes, Scatter
 from analytics.figures.stored import Views
 from analytics.objects import Objects
 from analytics.recipe.reduce import METHODS
@@ -18,10 +19,9 @@ from analytics.reduce.dispatch import best_of, separation
 from analytics.reduce.embedding import Embedding, with_columns
 from analytics.reduce.pca import principal_components
 from analytics.sections.axes import drawn_axes
-from analytics.sections.clouds import cloud_of
+from analytics.sections.clouds import object_cloud
 from analytics.table import Indices, Matrix
 
-CLOUD = "objects"
 MOST_IN_THUMBNAIL = 1500
 # Ranking by an annotation other than the label is only a guide, and is not worth every pair of a transcriptome.
 MOST_SCORED = 4000
@@ -48,8 +48,7 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     objects = analysis.objects
     if objects is None or not (embeddings := analysis.embeddings or _plain_pca(analysis, objects)):
         return
-    cloud = cloud_of(objects.annotation, analysis.recipe.label, analysis.clustering)
-    views.keep(CLOUD, cloud)
+    cloud = object_cloud(analysis, views)
     each = {method: list(_one_map(analysis, objects, method, embedding)) for method, embedding in embeddings.items()}
     if len(each) == 1:
         yield from (Section("maps", _title(method), blocks) for method, blocks in each.items())
@@ -90,7 +89,7 @@ def _compared(analysis: Analysis, cloud: Cloud) -> Iterator[Block]:
     if len(scored) < len(shuffled) and len(labels) > labelled:
         hint += f" Ranking by anything but the known classes uses {len(scored):,}."
     yield Text(hint)
-    ranking = Ranking(CLOUD, drawn, maps, [it.name for it in labels], labelled)
+    ranking = Ranking(OBJECTS, drawn, maps, [it.name for it in labels], labelled)
     yield Figure("maps", "Small scatter plots of every map, the best first", ranking)
 
 
@@ -109,7 +108,7 @@ def _one_map(analysis: Analysis, objects: Objects, method: str, embedding: Embed
     yield Text(HOW_TO_READ[method].format(objects=analysis.object_noun))
     if scores := _scores(embedding):
         yield Text(scores, "finding")
-    scatter = Scatter(_title(method), CLOUD, coordinates, axes, method not in ("pca", "tsne", "umap"), attributes)
+    scatter = Scatter(_title(method), OBJECTS, coordinates, axes, method not in ("pca", "tsne", "umap"), attributes)
     yield Figure(method, f"Scatter plot by {_title(method)}", scatter)
     if attributes:
         yield from _what_axes_hold(method, embedding, axes, attributes)
@@ -132,13 +131,13 @@ def _scores(embedding: Embedding) -> str:
 def _what_axes_hold(method: str, embedding: Embedding, axes: list[str], attributes: Attributes) -> Iterator[Block]:
     shares, what = 100 * np.array(embedding.facts["explained"]), "inertia" if method == "ca" else "variance"
     names = [axis.partition(" (")[0] for axis in axes[: len(shares)]]
-    rows = []
+    labels, rows = short_labels(attributes.names), []
     for name, share, total, weights in zip(
         names[:MOST_AXES_LISTED], shares, shares.cumsum(), attributes.coordinates.T, strict=False
     ):
         order = np.argsort(weights, kind="stable")
         ends = [order[weights[order] > 0][::-1], order[weights[order] < 0]]
-        tops = [", ".join(attributes.names[it] for it in end[:TOP_ATTRIBUTES]) for end in ends]
+        tops = [", ".join(labels[it] for it in end[:TOP_ATTRIBUTES]) for end in ends]
         rows.append([name, f"{share:.1f}%", f"{total:.1f}%", *tops])
     yield Heading("What the axes hold")
     yield Listing(

@@ -1,6 +1,7 @@
 """Each group's markers: the important features, the rules in words, and the tree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from analytics.phrases import counted, quoted
 
 DEEPEST_DRAWN = 4
 MOST_RULES = 12
+LONGEST_IN_BOX = 18
 PIXELS_PER_LEAF, PIXELS_PER_LEVEL = 130, 80
 
 
 def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     found = analysis.findings["markers"]
     assert isinstance(found, Descriptions)
+    found = replace(found, feature_names=short_labels(found.feature_names))
     group, groups = ("cluster", "clusters") if found.of_clusters else ("class", "classes")
     caution = (
         f"These trees describe the {groups}; they do not test them. They are scored on the {analysis.object_noun} "
@@ -61,7 +64,9 @@ def _fold(found: Descriptions, described: Description, number: int, noun: str) -
         )
         for rule in rules[:MOST_RULES]
     ]
-    chart = _drawn(described.tree, short_labels(found.feature_names, 16), number, f"Decision tree for {name}")
+    chart = _drawn(
+        described.tree, short_labels(found.feature_names, LONGEST_IN_BOX), number, f"Decision tree for {name}"
+    )
     blocks += [Figure(f"markers_{number}", chart.title, chart)]
     return Folded(title, blocks, open=number == 1)
 

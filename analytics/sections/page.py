@@ -4,12 +4,12 @@ from pathlib import Path
 from analytics.analysis import Analysis
 from analytics.figures.catalogue import keep_sections
 from analytics.figures.stored import Views
-from analytics.sections import clusters, judgement, maps, quality
+from analytics.sections import clusters, explore, judgement, makeup, maps, quality
 
 
 def write_views(analysis: Analysis, folder: Path) -> Views:
     views = Views(folder)
     studies = [import_module(f"analytics.sections.{name}") for name in analysis.findings]
-    parts = [clusters, judgement, *studies, maps, quality]
+    parts = [explore, clusters, judgement, makeup, *studies, maps, quality]
     keep_sections(views, [section for part in parts for section in part.sections(analysis, views)])
     return views

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from analytics.errors import InputError
-from analytics.explain.enrichment_terms import require_gene_clusters, with_enrichment
+from analytics.explain.enrichment_terms import require_gene_clusters
 from analytics.journal import Journal, ProgressListener
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
@@ -33,7 +33,7 @@ def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_fi
     with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
         analysis = run(inputs, recipe, Journal(on_progress))
         write_files(analysis, folder)
-    print(f"{with_enrichment(analysis.recipe.in_words(), given.get('gene_sets'))}.")
+    print(f"{analysis.in_words}.")
     for note in analysis.journal.notes:
         print(f"Note: {note}")
     print(f"The results are in {out}")

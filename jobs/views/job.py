@@ -103,6 +103,7 @@ def _result(job: Job) -> dict[str, Any]:
     return {
         "summary": summary,
         "sections": sections_in(Views(job.folder / VIEWS)),
+        "saved_views": job.saved_views.order_by("pk"),
         "colours": page_colours(),
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
         "archive": ARCHIVE,

@@ -9,7 +9,6 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from analytics.explain.enrichment_terms import with_enrichment
 from analytics.phrases import counted, in_bytes
 from analytics.recipe.read import Read
 from jobs import states
@@ -38,6 +37,8 @@ def run_attempt(job: Job, child: Child) -> None:
     source = Source(job.datasets, Read(**job.recipe.get("read", {})))
     request = {"call": "analyse", "recipe": job.recipe, "folder": str(job.folder), **source.for_child()}
     request["seconds"] = settings.JOB_DEADLINE_SECONDS
+    if earlier := Job.objects.filter(pk=job.tree_from_id or 0).first():
+        request["files"]["tree"] = [["tree.tsv", str(earlier.folder / "tree.tsv")]]
     outcome = child.call(
         request,
         seconds=settings.JOB_DEADLINE_SECONDS,
@@ -45,18 +46,14 @@ def run_attempt(job: Job, child: Child) -> None:
         still_wanted=lambda stage, progress: _still_wanted(job, stage, progress),
     )
     logger.info("%s, attempt %d: %s after %.1f s", job, job.attempt, outcome.ending, time.monotonic() - started)
-    if outcome.ending == "done" and _publish(job, **outcome.value):
-        for earlier in range(job.attempt):
-            shutil.rmtree(job.attempts_folder / str(earlier), ignore_errors=True)
+    if outcome.ending == "done" and states.publish(job, **outcome.value):
+        for attempt in range(job.attempt):
+            shutil.rmtree(job.attempts_folder / str(attempt), ignore_errors=True)
         return
     shutil.rmtree(job.folder, ignore_errors=True)
     with suppress(OSError):
         job.attempts_folder.rmdir()
     _record_failure(job, outcome)
-
-
-def _publish(job: Job, files: dict[str, int], recipe_in_words: str) -> bool:
-    return states.publish(job, files, with_enrichment(recipe_in_words, job.gene_sets))
 
 
 def _still_wanted(job: Job, stage: str, progress: float) -> bool:

@@ -36,7 +36,7 @@ def analyse(
     sizes = {file.name: file.stat().st_size for file in out.iterdir()}
     write_views(analysis, out / VIEWS)
     flush_to_disk(out)
-    return {"files": sizes, "recipe_in_words": analysis.recipe.in_words()}
+    return {"files": sizes, "recipe_in_words": analysis.in_words}
 
 
 def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: dict[str, Any]) -> Any:

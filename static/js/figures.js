@@ -1,14 +1,17 @@
 // Draws each figure of a result once it comes into view.
 
-import { Figure } from "./figures/figure.js";
-
-const figures = new Map([...document.querySelectorAll("[data-figure]")].map((element) => [element, new Figure(element)]));
+import { startExplorer } from "./explore/explorer.js";
+import { Figure, figures } from "./figures/figure.js";
 
 const watcher = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
     watcher.unobserve(target);
-    figures.get(target).load();
+    figures.get(target.dataset.figure).load();
   }
 }, { rootMargin: "400px" });
 
-for (const element of figures.keys()) watcher.observe(element);
+for (const element of document.querySelectorAll("[data-figure]")) {
+  figures.set(element.dataset.figure, new Figure(element));
+  watcher.observe(element);
+}
+for (const explorer of document.querySelectorAll("#explorer")) startExplorer(explorer);

@@ -13,16 +13,24 @@ JOB_ROUTES = {
     "job-status": ("get", []),
     "job-file": ("get", ["normalized.tsv"]),
     "job-figure": ("get", ["pca"]),
+    "job-names": ("get", ["genes"]),
+    "job-gene": ("get", []),
+    "job-selection": ("post", []),
+    "job-cluster-selection": ("post", []),
+    "job-keep-k": ("post", []),
+    "job-save-view": ("post", []),
+    "job-delete-view": ("post", []),
     "job-again": ("get", []),
     "job-cancel": ("post", []),
     "job-delete": ("post", []),
 }
 CHANGING = {"job-again", "job-cancel", "job-delete"}
+CHANGING |= {"job-cluster-selection", "job-keep-k", "job-save-view", "job-delete-view"}
 
 
 def call(client, route, job):
     method, parts = JOB_ROUTES[route]
-    return getattr(client, method)(reverse(route, args=[job.public_id, *parts]))
+    return getattr(client, method)(reverse(route, args=[job.public_id, *parts]), {"id": "g1"})
 
 
 def test_every_route_that_names_a_job_is_tested_here():

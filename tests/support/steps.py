@@ -54,10 +54,10 @@ def drawn(page, name):
     figure = page.locator(f"[data-figure={name}]")
     figure.evaluate("figure => figure.closest('details')?.setAttribute('open', '')")
     page.wait_for_function("it => (it.scrollIntoView(), it.ariaBusy === 'false')", arg=figure.element_handle())
-    expect(figure.locator(".plot-container").first).to_be_attached()
+    expect(figure.locator(".plot-container, canvas").first).to_be_attached()
     return figure
 
 
 def draw_all(page):
-    for figure in page.locator("[data-figure]").all():
+    for figure in page.locator("[data-figure]:not(#gene *)").all():
         drawn(page, figure.get_attribute("data-figure"))

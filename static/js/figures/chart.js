@@ -2,7 +2,9 @@
 
 import { make } from "../elements.js";
 import { axisOf } from "./axes.js";
-import { asText, colourOf, hasWebGL, shapeOf } from "./look.js";
+import { makeSelectable } from "./lasso.js";
+import { legend } from "./legend.js";
+import { asText, hasWebGL, shapeOf } from "./look.js";
 import { MARKS } from "./marks.js";
 
 const NARROW = 600;
@@ -32,12 +34,13 @@ function layoutOf(panel, chart, width, { narrow, bare }) {
   return layout;
 }
 
-function drawPanel(element, panel, chart, room) {
+async function drawPanel(element, panel, chart, room) {
   const width = element.clientWidth;
   const drawn = panel.marks.map((mark) => MARKS[mark.kind](mark, { panel, width, ...room }));
   const all = (part) => drawn.flatMap((parts) => parts[part] ?? []);
   const { fontFamily, color } = getComputedStyle(document.body);
   const isAlone = chart.panels.length === 1;
+  const hasLasso = chart.selectable && !(panel.z && hasWebGL);
   const layout = {
     ...layoutOf(panel, chart, width, room),
     font: { family: fontFamily, color, size: 12 },
@@ -45,24 +48,23 @@ function drawPanel(element, panel, chart, room) {
     hoverlabel: { namelength: -1 },
     barmode: "stack",
     showlegend: false,
-    dragmode: isAlone && !room.narrow ? undefined : false,
+    dragmode: !isAlone || room.narrow ? false : hasLasso ? "lasso" : undefined,
     shapes: all("shapes"),
     annotations: all("annotations"),
   };
-  const modeBarButtons = [layout.scene ? BUTTONS.deep : BUTTONS.flat];
+  const modeBarButtons = [layout.scene ? BUTTONS.deep : [...(hasLasso ? ["lasso2d"] : []), ...BUTTONS.flat]];
   const config = { responsive: !layout.width, displaylogo: false, modeBarButtons, displayModeBar: isAlone && "hover" };
-  return Plotly.newPlot(element, all("traces"), layout, config);
+  await Plotly.newPlot(element, all("traces"), layout, config);
+  if (hasLasso) makeSelectable(element);
 }
 
-// One legend for all panels. It is the page's own, so that it wraps and can be read out.
+// One for all panels.
 function legendOf({ panels }) {
   const named = panels.flatMap(({ marks }) => marks).filter(({ name, kind, values }) => name && (kind === "Bars" || !values));
-  const entries = [...new Map(named.map((mark) => [mark.name, mark])).values()].map(({ name, kind, colour, dashed }) => {
-    const key = make("span", { className: `swatch ${{ Points: shapeOf(colour), Bars: "square", Line: dashed ? "dashed" : "line", Rule: "dashed" }[kind]}` });
-    key.style.setProperty("--colour", colourOf(Array.isArray(colour) ? "muted" : colour));
-    return make("li", {}, key, name);
-  });
-  return entries.length ? [make("ul", { className: "legend" }, ...entries)] : [];
+  const entries = [...new Map(named.map((mark) => [mark.name, mark])).values()].map(({ name, kind, colour, dashed }) => (
+    { name, colour, shape: { Points: shapeOf(colour), Bars: "square", Line: dashed ? "dashed" : "line", Rule: "dashed" }[kind] }
+  ));
+  return entries.length ? [legend(entries)] : [];
 }
 
 export function drawChart(canvas, chart) {

@@ -1,46 +1,80 @@
 // One figure on the page: its controls, and the chart that the server makes for their choices.
 
+import { address } from "../address.js";
 import { make } from "../elements.js";
+import { Heatmap } from "../heatmap/heatmap.js";
 import { drawChart } from "./chart.js";
 
+export const figures = new Map();
+
 export class Figure {
-  #latest = 0;
-  choices = new URLSearchParams();
+  #isLoading = false;
+  #isOutdated = false;
+  #heatmap;
 
   constructor(element) {
     this.element = element;
-    this.controls = element.appendChild(make("div", { className: "controls" }));
+    this.name = element.dataset.figure;
+    this.controls = make("div", { className: "controls" });
+    this.toolbar = element.appendChild(make("div", { className: "toolbar" }, this.controls));
     this.caption = element.appendChild(make("p", { className: "caption", ariaLive: "polite" }));
     this.canvas = element.appendChild(make("div", { className: "canvas" }));
+    if (this.choices.size > Number(this.choices.has("gene"))) element.closest("details")?.setAttribute("open", "");
   }
 
+  // All that the server needs to make this figure as it now stands.
+  get choices() {
+    return new URLSearchParams([...address.under(`${this.name}.`), ...(address.get("gene") ? [["gene", address.get("gene")]] : [])]);
+  }
+
+  choose(choices) {
+    for (const [name, value] of Object.entries(choices)) address.set(`${this.name}.${name}`, value);
+    address.set("at", this.element.closest("section").id);
+    return this.load();
+  }
+
+  followGene() {
+    const showsSamples = this.chart?.selectable && !document.querySelector("[data-of-genes]");
+    if (showsSamples) address.set(`${this.name}.colour`, null);
+    if (showsSamples || (this.chart && this.name === "gene")) this.load();
+    if (this.#heatmap) this.#heatmap.paint();
+  }
+
+  // One request at a time: a slider that is dragged would otherwise queue up answers that nobody sees.
   async load() {
-    const ticket = ++this.#latest;
-    this.element.ariaBusy = true;
+    this.#isOutdated = true;
+    if (this.#isLoading) return;
+    this.#isLoading = this.element.ariaBusy = true;
     try {
-      const chart = await (await fetch(`${this.element.dataset.url}?${this.choices}`)).json();
-      if (ticket !== this.#latest) return;
-      this.#showControls(chart.controls.filter(({ options }) => options.length > 1));
-      this.caption.textContent = chart.caption;
-      await drawChart(this.canvas, chart);
+      while (this.#isOutdated) {
+        this.#isOutdated = false;
+        await this.#draw(await (await fetch(`${this.element.dataset.url}?${this.choices}`)).json());
+      }
     } catch (error) {
       this.caption.textContent = "This figure could not be drawn. Reload the page to try again.";
       throw error;
     } finally {
-      if (ticket === this.#latest) this.element.ariaBusy = false;
+      this.#isLoading = this.element.ariaBusy = false;
     }
   }
 
-  // They are made once, so that the one in use keeps the focus.
+  #draw(chart) {
+    this.chart = chart;
+    this.#showControls(chart.controls.filter(({ options }) => options.length > 1));
+    this.caption.textContent = chart.caption;
+    if (chart.kind === "Chart") return drawChart(this.canvas, chart);
+    this.#heatmap ??= new Heatmap(this);
+    return this.#heatmap.show(chart);
+  }
+
+  // Those that exist are kept, so that the one in use keeps the focus.
   #showControls(controls) {
-    if (this.controls.hasChildNodes()) return;
+    const selects = new Map([...this.controls.querySelectorAll("select")].map((select) => [select.name, select]));
     for (const { name, title, options, chosen } of controls) {
-      const select = make("select", { name }, ...options.map((option) => new Option(option, option, false, option === chosen)));
-      select.addEventListener("change", () => {
-        this.choices.set(name, select.value);
-        this.load();
-      });
-      this.controls.append(make("label", { className: "field" }, title, select));
+      const select = selects.get(name) ?? make("select", { name, onchange: () => this.choose({ [name]: select.value }) });
+      select.replaceChildren(...options.map((option) => new Option(option, option, false, option === chosen)));
+      if (!selects.delete(name)) this.controls.append(make("label", { className: "field" }, title, select));
     }
+    for (const select of selects.values()) select.parentElement.remove();
   }
 }

@@ -18,6 +18,7 @@ function Points(mark, { panel, ...room }) {
   const flat = count > MOST_SVG_POINTS && hasWebGL ? "scattergl" : "scatter";
   const hoverinfo = mark.hover ? `text${mark.name && !mark.values ? "+name" : ""}` : panel.x.hidden ? "skip" : "x+y";
   const trace = { type: isDeep ? "scatter3d" : flat, mode: "markers", x: mark.x, y: mark.y, z: mark.z, marker, hoverinfo };
+  if (!isDeep) trace.unselected = { marker: { opacity: 0.12 } };
   return { traces: [{ ...trace, text: mark.hover?.map(asText), meta: mark.members, name: asText(mark.name) }] };
 }
 
@@ -29,7 +30,7 @@ function band(x, low, high, color, shape) {
 function Line(mark, { panel }) {
   const color = colourOf(mark.colour);
   const text = panel.x.names && mark.x.map((position) => asText(panel.x.names[position] ?? ""));
-  const line = { color, width: 2, dash: mark.dashed ? "dash" : "solid" };
+  const line = { color: mark.faint ? `${color}50` : color, width: mark.faint ? 1 : 2, dash: mark.dashed ? "dash" : "solid" };
   const trace = { x: mark.x, y: mark.y, text, hoverinfo: text ? "text+y" : "x+y", mode: mark.dots ? "lines+markers" : "lines", line, marker: { size: 5 } };
   return { traces: [...(mark.low ? band(mark.x, mark.low, mark.high, color) : []), trace] };
 }

@@ -1,0 +1,24 @@
+// What a heatmap's colours mean.
+
+import { make } from "../elements.js";
+import { legend } from "../figures/legend.js";
+import { scaleOf } from "../figures/look.js";
+
+export const brief = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 }).replace("-", "−");
+
+function scaleKey(name, scale, [low, high]) {
+  const bar = make("span", { className: "ramp" });
+  bar.style.background = `linear-gradient(to right, ${scaleOf(scale).map(([, colour]) => colour)})`;
+  return make("ul", { className: "legend" }, make("li", {}, make("strong", {}, name)), make("li", {}, brief(low), bar, brief(high)));
+}
+
+function trackKey({ name, classes, values, unclassed }) {
+  const known = [...new Set(values)].filter((value) => value !== null).sort((a, b) => a - b);
+  if (!classes) return known.length ? scaleKey(name, "rising", [known[0], known.at(-1)]) : "";
+  return legend(known.slice(0, 40).map((code) => ({ name: classes[code] ?? unclassed, colour: code + 1, shape: "square" })), name);
+}
+
+export function keysOf(view) {
+  const tracks = [view.rows, view.columns].flatMap((strip) => strip.tracks.slice(strip.bands.length ? 1 : 0));
+  return [scaleKey(view.unit, view.scale, view.limits), ...tracks.map(trackKey)];
+}
