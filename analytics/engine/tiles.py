@@ -82,13 +82,13 @@ def four_rows(rows: Any, which: Indices, first: int, panels: Panels, panel: int,
 
 @inlined
 def one_row(rows: Any, row: int, panels: Panels, panel: int) -> Any:
-    """Squared distances from a single row. Three sums take turns, so that no addition waits for the one before."""
+    """Squared distances from a single row, which memory limits and not arithmetic."""
     _, coordinates, width = panels.shape
-    a = b = c = filled(panels, 0)
+    sums = filled(panels, 0)
     for coordinate in range(coordinates):
         lanes = load(panels, (panel * coordinates + coordinate) * width)
-        a, b, c = b, c, _added(a, lanes - rows[np.uintp(row), coordinate], False)
-    return a + b + c
+        sums = _added(sums, lanes - rows[np.uintp(row), coordinate], False)
+    return sums
 
 
 @summing
