@@ -44,6 +44,7 @@ def analyse(
     samples: Given | None = None,
     gene_info: Given | None = None,
     gene_sets: Given | None = None,
+    to_label: Given | None = None,
     on_progress: ProgressListener | None = None,
 ) -> Result:
     """Run a recipe, by default the recommended one, on a DataFrame of genes by samples or on files.
@@ -58,6 +59,7 @@ def analyse(
         samples=None if samples is None else _as_input(samples),
         gene_info=None if gene_info is None else _as_input(gene_info),
         gene_sets=None if gene_sets is None else _as_input(gene_sets),
+        to_label=None if to_label is None else _as_input(to_label),
     )
     analysis = run(inputs, parsed, Journal(on_progress))
     tables = {name: frame.to_pandas().set_index(frame.columns[0]) for name, frame in result_tables(analysis).items()}

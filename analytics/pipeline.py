@@ -9,6 +9,7 @@ from analytics.analysis import Analysis
 from analytics.budget import require_room_to_analyse, require_room_to_normalize
 from analytics.cluster.dispatch import cluster_objects, clustering_space, cut_earlier_tree, refuse_without_distance
 from analytics.cluster.survey import quick_survey, survey_for_k
+from analytics.compare.groups import keep_significant
 from analytics.design import annotation_column, smallest_groups
 from analytics.explain.indices import centre_indices
 from analytics.explain.known_classes import compare_with_classes
@@ -77,6 +78,8 @@ def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None
         if recipe.label is not None:
             # A misspelt label is refused now, not after the clustering.
             annotation_column(getattr(normalized.table, recipe.objects), recipe.label, "label", of=recipe.objects)
+        if recipe.compare and recipe.compare.significant_only:
+            keep_significant(analysis)
         if recipe.cluster or recipe.reduce or recipe.markers:
             require_room_to_analyse(size[0], int(analysis.selection.kept.sum()), size[1], recipe, seconds)
             analysis.objects = Objects.of(analysed_table(normalized.table, analysis.selection, journal), recipe.objects)

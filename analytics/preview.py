@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analytics.design import suggested_groups
+from analytics.design import classes_of, suggested_groups
 from analytics.pipeline import facts_of
 from analytics.read.reading import Reading
 
@@ -29,9 +29,16 @@ def preview_of(reading: Reading) -> dict[str, Any]:
             for column in reading.columns[:MOST_COLUMNS]
         ],
         "more_columns": max(0, len(reading.columns) - MOST_COLUMNS),
-        "names": reading.choices | {"sample_column": table.samples.columns[1:], "gene_column": table.genes.columns[1:]},
+        "names": reading.choices
+        | {"sample_column": table.samples.columns[1:], "gene_column": table.genes.columns[1:]}
+        | {"groups": _groups(table.samples)},
         "sheet": _sheet(table.samples),
     }
+
+
+def _groups(samples: pl.DataFrame) -> dict[str, list[str]]:
+    columns = samples.get_columns()[1 : 1 + MOST_SHEET_COLUMNS]
+    return {column.name: classes_of(column)[0][:MOST_SAMPLES_TYPED] for column in columns}
 
 
 def _sheet(samples: pl.DataFrame) -> dict[str, Any] | None:

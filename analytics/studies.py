@@ -18,6 +18,8 @@ class Step(NamedTuple):
 
 
 STEPS = {
+    "compare": Step("analytics.compare.groups", "Comparing the groups", 0.5),
+    "evaluate": Step("analytics.evaluate.study", "Evaluating the predictor", 6),
     "stability": Step("analytics.explain.stability", "Resampling the clusters", 8),
     "influence": Step("analytics.explain.influence", "Clustering without each attribute", 8),
     "markers": Step("analytics.explain.markers", "Finding markers", 1),

@@ -4,12 +4,9 @@ python -m benchmarks.clustering [--tables NAME...] [--only TEXT...] [--parts spe
 """
 
 import argparse
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import fastcluster
@@ -26,7 +23,7 @@ from analytics.journal import Journal
 from analytics.normalize.tmm import tmm_size_factors
 from analytics.recipe import parse_recipe
 from analytics.warm_up import load_kernels
-from benchmarks.contest import Contest, SelfTimed, print_heading, run_contest, unthrottle_blas
+from benchmarks.contest import Contest, SelfTimed, in_r, print_heading, run_contest, unthrottle_blas
 from benchmarks.memory import print_peaks
 from benchmarks.tables import TABLES, simulated_counts
 
@@ -34,12 +31,7 @@ METHODS = {"hierarchical": hierarchical, "kmeans": kmeans, "meanshift": meanshif
 FASTCLUSTER_NAMES = {"ward.d2": "ward", "ward.d": "ward", "mcquitty": "weighted"}
 LINKAGES = ("ward.d2", "ward.d", "single", "complete", "average", "mcquitty", "median", "centroid")
 ON_CORRELATION = ("ward.d2", "average")
-EDGER = """
-suppressMessages(library(edgeR)); given <- commandArgs(TRUE); size <- as.integer(given[2:3])
-counts <- matrix(readBin(given[1], "double", prod(size)), size[1])
-seconds <- system.time(factors <- calcNormFactors(counts))[["elapsed"]]
-writeBin(c(seconds, factors), given[1])
-"""
+EDGER = "suppressMessages(library(edgeR)); work <- function() calcNormFactors(table)"
 
 close = partial(np.allclose, rtol=1e-6, atol=1e-7)
 
@@ -112,12 +104,9 @@ def contests(points: np.ndarray) -> Iterator[Contest]:
 
 def tmm_contest(counts: np.ndarray) -> Contest:
     def edger() -> SelfTimed:
-        with tempfile.TemporaryDirectory() as folder:
-            counts.T.tofile(file := Path(folder, "counts"))
-            subprocess.run(["Rscript", "-e", EDGER, file, *map(str, counts.shape)], check=True)
-            seconds, *factors = np.fromfile(file)
-        sizes = counts.sum(axis=0) * factors
-        return SelfTimed(sizes / np.exp(np.log(sizes).mean()), seconds)
+        factors = in_r(EDGER, counts)
+        sizes = counts.sum(axis=0) * factors.answer
+        return SelfTimed(sizes / np.exp(np.log(sizes).mean()), factors.seconds)
 
     work = f"TMM, {len(counts):,} × {counts.shape[1]}"
     return Contest(work, "edgeR", 8, lambda: tmm_size_factors(counts, counts.sum(axis=0)), [edger], close)

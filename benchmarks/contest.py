@@ -1,11 +1,16 @@
 """Times our code and its peers side by side, and checks that they agree."""
 
 import os
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 # Work shorter than this is repeated, and its best time counts. The rule is the same for both sides.
 ENOUGH_SECONDS = 4
@@ -31,6 +36,21 @@ class SelfTimed:
 
     answer: Any
     seconds: float
+
+
+def in_r(code: str, table: np.ndarray) -> SelfTimed:
+    """`code` finds the matrix as `table`, and defines `work`, which is timed and gives numbers."""
+    script = f"""
+    given <- commandArgs(TRUE); table <- matrix(readBin(given[1], "double", {table.size}), {len(table)})
+    {code}
+    seconds <- system.time(answer <- work())[["elapsed"]]
+    writeBin(c(seconds, answer), given[1])
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        table.T.tofile(file := Path(folder, "table"))
+        subprocess.run(["Rscript", "-e", script, file], check=True)
+        numbers = np.fromfile(file)
+    return SelfTimed(numbers[1:], numbers[0])
 
 
 def unthrottle_blas() -> None:

@@ -8,6 +8,7 @@ import typer
 
 from analytics.errors import InputError
 from analytics.limits import SettingError
+from corazon_web.commands.score import score
 
 BAD_INPUT = 2
 
@@ -67,12 +68,19 @@ def run(
     gene_sets: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Gene sets to test the clusters for: GMT, or two columns.")
     ] = None,
+    to_label: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A second table, for the evaluated model to label.")
+    ] = None,
     no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables.")] = False,
 ) -> None:
     """Analyse a table on this machine, with no server."""
     from corazon_web.commands.run import run_locally
 
-    run_locally(tables, out, recipe, {"samples": samples, "gene_info": gene_info, "gene_sets": gene_sets})
+    side_files = {"samples": samples, "gene_info": gene_info, "gene_sets": gene_sets, "to_label": to_label}
+    run_locally(tables, out, recipe, side_files)
+
+
+app.command()(score)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)

@@ -94,6 +94,7 @@ def submit_job(
     samples: File[list[UploadedFile] | None] = None,
     gene_info: File[list[UploadedFile] | None] = None,
     gene_sets: File[list[UploadedFile] | None] = None,
+    to_label: File[list[UploadedFile] | None] = None,
     collection: Form[str] = "",
     recipe: Form[str] = '{"preset": "recommended"}',
     name: Form[str] = "",
@@ -113,7 +114,7 @@ def submit_job(
         raise InputError("Give either a file as gene_sets, or the name of installed gene sets as collection.")
     if gene_sets or collection:
         require_gene_clusters(parsed)
-    given = {"table": table, "samples": samples, "gene_info": gene_info, "gene_sets": gene_sets}
+    given = {"table": table, "samples": samples, "gene_info": gene_info, "gene_sets": gene_sets, "to_label": to_label}
     datasets = {"gene_sets": store_collection(collection, request.auth)} if collection else {}
     datasets |= {role: store_as(role, files, request.auth) for role, files in given.items() if files}
     job, key = submissions.submit(request.auth, datasets, parsed, name)

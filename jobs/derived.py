@@ -15,9 +15,11 @@ from jobs.visitors import Visitor
 FEWEST_TO_CLUSTER = 4
 
 
-def cut_again(visitor: Visitor, job: Job, k: int) -> Job:
+def cut_again(visitor: Visitor, job: Job, k: str, largest_k: int) -> Job:
+    if k not in map(str, range(1, largest_k + 1)):
+        raise InputError("This result cannot be cut into that many clusters.")
     recipe = _as_it_ran(job)
-    recipe["cluster"]["k"] = k
+    recipe["cluster"]["k"] = int(k)
     name = f"{job.name}, cut into {k}"
     return submissions.submit(visitor, job.datasets, parse_recipe(recipe), name, tree_from=job)[0]
 
@@ -32,6 +34,23 @@ def cluster_selection(visitor: Visitor, job: Job, ids: list[str], noun: str) -> 
         cluster["k"] = min(cluster["k"], starting_k(len(ids)))
     name = f"{job.name}, {counted(len(ids), noun[:-1])}"
     return submissions.submit(visitor, job.datasets, parse_recipe(recipe), name)[0]
+
+
+def cluster_significant(visitor: Visitor, job: Job) -> Job:
+    """The recommended clustering of the genes, on the job's own preparation."""
+    significant = json.loads((job.folder / "summary.json").read_bytes()).get("compare", {}).get("significant", 0)
+    if significant < FEWEST_TO_CLUSTER:
+        raise InputError(f"Fewer than {FEWEST_TO_CLUSTER} genes are significant, which is too few to cluster.")
+    ran = _as_it_ran(job)
+    del ran["normalize"]["scale_genes"]
+    recipe = {part: ran[part] for part in ("read", "normalize", "seed")} | {
+        "preset": "recommended",
+        "select": ran["select"] | {"top_variable": None, "genes": []},
+        "objects": "genes",
+        "cluster": {"k": starting_k(significant)},
+        "compare": ran["compare"] | {"significant_only": True},
+    }
+    return submissions.submit(visitor, job.datasets, parse_recipe(recipe), f"{job.name}, significant genes")[0]
 
 
 def _as_it_ran(job: Job) -> dict[str, Any]:

@@ -10,6 +10,7 @@ FILES = {
     "unscaled.tsv": "The same values before they were scaled",
     "clusters.tsv": "Each object's cluster and silhouette",
     "tree.tsv": "The merges of the tree, with their heights",
+    "comparison.tsv": "Each gene's fold change between the two groups, with its p-value",
     "choice_of_k.tsv": "The elbow, silhouette and gap statistic for each number of clusters",
     "bandwidths.tsv": "The number of clusters at each bandwidth that was tried",
     "stability.tsv": "How well each cluster comes back under resampling",

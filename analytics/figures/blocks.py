@@ -49,10 +49,20 @@ class Listing(Stored):
     label: str
     columns: Sequence[tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]]
     rows: Sequence[Sequence[str | int]]
+    # The name under which a LongTable is kept, of which these are the first rows.
+    more_in: str = ""
 
     @property
     def styled_rows(self) -> list[list[tuple[str | int, str]]]:
         return [[(cell, style) for cell, (_, style) in zip(row, self.columns, strict=True)] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Offer(Stored):
+    """A button with which the job's submitter starts another job. It exists only on the site."""
+
+    route: str
+    label: str
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ class Explorer(Stored):
         return min(self.largest_k, max(40, 2 * self.k))
 
 
-Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer
+Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer | Offer
 
 
 @dataclass(frozen=True)

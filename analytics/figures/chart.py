@@ -145,6 +145,8 @@ class Control(Stored):
     title: str
     options: Sequence[str]
     chosen: str
+    # For options that lie along a scale.
+    slider: bool = False
 
     @classmethod
     def of(cls, name: str, title: str, options: Sequence[str], choices: Choices, default: int = 0) -> Self:

@@ -6,6 +6,7 @@ import polars as pl
 from analytics.design import sample_groups
 from analytics.errors import InputError
 from analytics.journal import Journal
+from analytics.linear_model import parts_by_gaps
 from analytics.phrases import counted, listed, quoted
 from analytics.recipe.normalize import Normalize
 from analytics.table import Indices, Matrix, Table, Vector
@@ -88,27 +89,9 @@ def _protected(table: Table, column: str | None, journal: Journal) -> Matrix:
 
 def _coefficients(values: Matrix, design: Matrix) -> Matrix:
     """Least squares for each gene, on the samples where it has a value."""
-    missing = np.isnan(values)
-    coefficients = values @ np.linalg.pinv(design).T
-    genes_by_gaps: dict[bytes, list[int]] = {}
-    for gene in np.flatnonzero(missing.any(axis=1)).tolist():
-        genes_by_gaps.setdefault(missing[gene].tobytes(), []).append(gene)
-    for genes in genes_by_gaps.values():
-        present = ~missing[genes[0]]
-        terms = _estimable_terms(design[present])
-        coefficients[genes] = 0
-        coefficients[np.ix_(genes, terms)] = (
-            values[np.ix_(genes, present)] @ np.linalg.pinv(design[present][:, terms]).T
+    coefficients = np.zeros((len(values), design.shape[1]))
+    for part in parts_by_gaps(values, design):
+        coefficients[np.ix_(part.genes, np.array(part.terms, dtype=np.intp))] = (
+            part.values @ np.linalg.pinv(part.design).T
         )
     return coefficients
-
-
-def _estimable_terms(design: Matrix) -> list[int]:
-    """Like R, drop each term that the earlier ones already explain, so that the protected effect is served first."""
-    if len(design) and np.linalg.matrix_rank(design) == design.shape[1]:
-        return list(range(design.shape[1]))
-    terms: list[int] = []
-    for term in range(design.shape[1]):
-        if len(design) and np.linalg.matrix_rank(design[:, [*terms, term]]) > len(terms):
-            terms.append(term)
-    return terms

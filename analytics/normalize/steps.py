@@ -22,6 +22,7 @@ class Normalized:
     table: Table
     raw: Table
     before_log: Matrix
+    before_batch_removal: Matrix
     before_averaging: Matrix
     before_scaling: Matrix
     library_sizes: Vector
@@ -47,6 +48,7 @@ def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
     if options.quantile:
         refuse_extreme(table, "quantile normalization")
         table = replace(table, values=quantile_normalized(table.values))
+    before_batch_removal = table.values
     if options.remove_batch is not None:
         refuse_extreme(table, "batch removal")
         table = without_batch_effect(table, options, journal)
@@ -57,7 +59,8 @@ def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
     before_scaling = table.values
     table = _with_samples_scaled(table, options.scale_samples, journal)
     table, unscalable = _with_genes_scaled(table, options.scale_genes, journal)
-    return Normalized(table, raw, before_log, before_averaging, before_scaling, totals, factors, unscalable)
+    states = before_log, before_batch_removal, before_averaging, before_scaling
+    return Normalized(table, raw, *states, totals, factors, unscalable)
 
 
 def _logged(table: Table, pseudocount: float, journal: Journal) -> Table:

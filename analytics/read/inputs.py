@@ -34,5 +34,7 @@ class Inputs:
     samples: "Input | None" = None
     gene_info: "Input | None" = None
     gene_sets: "Input | None" = None
+    # A second table, whose objects the evaluated model labels.
+    to_label: "Input | None" = None
     # The tree.tsv of a run that differed only in k, which spares building the tree again.
     tree: InputFile | None = None

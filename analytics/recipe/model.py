@@ -4,6 +4,8 @@ from pydantic import Field, model_validator
 
 from analytics.recipe.base import Options, option
 from analytics.recipe.cluster import Cluster
+from analytics.recipe.compare import Compare
+from analytics.recipe.evaluate import Evaluate
 from analytics.recipe.explain import Influence, Markers, OnRequest, Stability, Study
 from analytics.recipe.normalize import Normalize
 from analytics.recipe.read import Read, noun_for
@@ -13,7 +15,7 @@ from analytics.recipe.select import Select
 # Stored with every job. Raise it, with a migration, when a stored recipe would change its meaning.
 FORMAT_VERSION = 1
 RECOMMENDED_METHOD = "hierarchical"
-STUDIES = ("stability", "influence", "markers")
+STUDIES = ("stability", "influence", "markers", "compare", "evaluate")
 
 
 class Recipe(Options):
@@ -41,6 +43,8 @@ class Recipe(Options):
     stability: OnRequest[Stability] = None
     influence: OnRequest[Influence] = None
     markers: OnRequest[Markers] = None
+    compare: Compare | None = None
+    evaluate: Evaluate | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -31,6 +31,9 @@ class TableFacts:
 
 def fitted_to(recipe: Recipe, facts: TableFacts) -> Recipe:
     """The recipe that will run on this table, with its preset filled in."""
+    if recipe.compare and recipe.compare.block is None and (batch := recipe.normalize.remove_batch) is not None:
+        given = recipe.as_given()
+        recipe = parse_recipe(given | {"compare": given["compare"] | {"block": batch}})
     return fitted_to_distances(_over_preset(recipe, facts) if recipe.preset == "recommended" else recipe, facts.kind)
 
 
@@ -98,7 +101,12 @@ def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:
 def _smallest_group(facts: TableFacts, given: Keys) -> int:
     """Of the grouping that the recipe names, else of the finest one, so that no group's own genes are filtered out."""
     normalize, sizes = given.get("normalize", {}), facts.smallest_groups
-    named = [given.get("label"), normalize.get("keep_effect"), normalize.get("average_by")]
+    named = [
+        (given.get("compare") or {}).get("by"),
+        given.get("label"),
+        normalize.get("keep_effect"),
+        normalize.get("average_by"),
+    ]
     chosen = [sizes.get(column, 1) for column in named if column and (column in sizes or column != given.get("label"))]
     return min(chosen or sizes.values(), default=min(2, facts.samples))
 

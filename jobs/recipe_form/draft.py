@@ -29,6 +29,8 @@ class Draft:
         steering = {name: text for name, text in choices.items() if name in STEERING}
         if choices.get(CLUSTER_METHOD) == "":
             steering[CLUSTER_METHOD] = ""
+        if choices.get("compare"):
+            steering |= {name: text for name, text in choices.items() if name.startswith("compare")}
         try:
             return cls(choices, _recommended(steering, facts or TableFacts()), facts)
         except InputError:

@@ -29,6 +29,10 @@ class Field:
     def key(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def required(self) -> bool:
+        return self.default is None and not self.optional
+
     def text_of(self, value: Any) -> str:
         match value:
             case None | False:
@@ -118,7 +122,7 @@ def _field(name: str, spec: dict[str, Any]) -> Field:
         spec["title"],
         spec["description"],
         widget,
-        spec["default"],
+        spec.get("default"),
         optional=optional,
         choices=(("", empty), *choices) if choices and optional else choices,
         empty=empty,

@@ -39,7 +39,8 @@ def options_from(values: Values, names: set[str]) -> dict[str, Any]:
     """The recipe keys for these fields. The clustering and the reductions are each taken whole or not at all."""
 
     def read(fields: tuple[Field, ...], wanted: set[str]) -> dict[str, Any]:
-        return {field.key: field.value_of(values[field.name]) for field in fields if field.name in wanted}
+        filled_in = (field for field in fields if field.name in wanted and (values[field.name] or not field.required))
+        return {field.key: field.value_of(values[field.name]) for field in filled_in}
 
     options = read(fields_of(""), names)
     options |= {section: chosen for section in PLAIN_SECTIONS if (chosen := read(fields_of(section), names))}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -14,6 +15,7 @@ from analytics.errors import InputError
 from analytics.figures.genes import gene_facts
 from analytics.figures.grid import GRID, Cloud, Grid, Side
 from analytics.figures.heatmap import largest_k
+from analytics.figures.long_table import LongTable
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.reduce import METHODS
 from jobs import derived
@@ -65,27 +67,43 @@ def selection_file(request: HttpRequest, job: Job) -> HttpResponse:
     return HttpResponse(text.getvalue(), content_type=CONTENT_TYPES[".tsv"], headers=headers)
 
 
+@require_safe
+@with_job()
+def table_rows(request: HttpRequest, job: Job, name: str) -> HttpResponse:
+    views = Views(job.folder / VIEWS)
+    if job.status != Status.DOWNLOAD or not views.has(f"table_{name}"):
+        raise Http404
+    table: LongTable = views.load(f"table_{name}")
+    rows, caption = table.search(request.GET.get("find", ""), request.GET.get("order", ""))
+    return JsonResponse({"rows": rows, "caption": caption})
+
+
 @require_POST
 @with_job(control=True)
 def cluster_selection(request: HttpRequest, job: Job) -> HttpResponse:
     views, grid = _grid(job)
     ids = views.load(grid.objects.cloud).ids
     chosen = [ids[member] for member in _members(request, grid.objects)]
-    try:
-        job = derived.cluster_selection(Visitor.of(request), job, chosen, grid.objects.noun)
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("job", job.public_id)
+    return _derive(request, job, derived.cluster_selection, chosen, grid.objects.noun)
 
 
 @require_POST
 @with_job(control=True)
 def keep_k(request: HttpRequest, job: Job) -> HttpResponse:
-    offered = {str(k): k for k in range(1, largest_k(_grid(job)[1].objects) + 1)}
+    return _derive(request, job, derived.cut_again, request.POST.get("k", ""), largest_k(_grid(job)[1].objects))
+
+
+@require_POST
+@with_job(control=True)
+def cluster_significant(request: HttpRequest, job: Job) -> HttpResponse:
+    if job.status != Status.DOWNLOAD:
+        raise Http404
+    return _derive(request, job, derived.cluster_significant)
+
+
+def _derive(request: HttpRequest, job: Job, make: Callable[..., Job], *details: object) -> HttpResponse:
     try:
-        if not (k := offered.get(request.POST.get("k", ""))):
-            raise InputError("This result cannot be cut into that many clusters.")
-        job = derived.cut_again(Visitor.of(request), job, k)
+        job = make(Visitor.of(request), job, *details)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("job", job.public_id)

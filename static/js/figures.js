@@ -2,6 +2,7 @@
 
 import { startExplorer } from "./explore/explorer.js";
 import { Figure, figures } from "./figures/figure.js";
+import "./long_table.js";
 
 const watcher = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {

@@ -1,9 +1,11 @@
 // Keeps the recipe's fields in step with the server, which owns the recommendation and every rule.
 
+import { offerGroups } from "./groups.js";
 import { currentToken } from "./token.js";
 
 export class RecipeFields {
   #latest = 0;
+  #groups = {};
 
   constructor(form) {
     this.form = form;
@@ -39,6 +41,7 @@ export class RecipeFields {
 
   // Offers the table's own names. A name that was chosen stays, so that the server can say why it no longer fits.
   offer(names = {}) {
+    this.#groups = names.groups ?? {};
     const sides = [names.gene_column, names.sample_column];
     const [object_column, attribute_column] = this.textOf("objects") === "genes" ? sides : sides.toReversed();
     for (const select of this.form.querySelectorAll("[data-names-of]")) {
@@ -51,6 +54,7 @@ export class RecipeFields {
       }
       select.closest(".field").hidden = !offered.length;
     }
+    this.#showChosenMethods();
   }
 
   texts() {
@@ -86,6 +90,7 @@ export class RecipeFields {
   }
 
   #showChosenMethods() {
+    for (const field of this.form.querySelectorAll("[data-groups-of]")) offerGroups(field, this.#groups[this.textOf(field.dataset.groupsOf)]);
     for (const group of this.form.querySelectorAll("[data-shown-if]")) {
       group.hidden = this.textOf(group.dataset.shownIf) !== group.dataset.equals;
     }

@@ -5,7 +5,7 @@ from django.urls import reverse
 from jobs import urls
 from jobs.models import Job
 from jobs.visitors import Visitor
-from tests.support.jobs import queued_job, run_next, upload
+from tests.support.jobs import compared_job, queued_job, run_next, upload
 
 # The method and the other parts of the address of every route that names a job.
 JOB_ROUTES = {
@@ -17,6 +17,8 @@ JOB_ROUTES = {
     "job-gene": ("get", []),
     "job-selection": ("post", []),
     "job-cluster-selection": ("post", []),
+    "job-table": ("get", ["comparison"]),
+    "job-cluster-significant": ("post", []),
     "job-keep-k": ("post", []),
     "job-save-view": ("post", []),
     "job-delete-view": ("post", []),
@@ -25,7 +27,7 @@ JOB_ROUTES = {
     "job-delete": ("post", []),
 }
 CHANGING = {"job-again", "job-cancel", "job-delete"}
-CHANGING |= {"job-cluster-selection", "job-keep-k", "job-save-view", "job-delete-view"}
+CHANGING |= {"job-cluster-significant", "job-cluster-selection", "job-keep-k", "job-save-view", "job-delete-view"}
 
 
 def call(client, route, job):
@@ -39,7 +41,7 @@ def test_every_route_that_names_a_job_is_tested_here():
 
 @pytest.mark.parametrize("route", JOB_ROUTES)
 def test_a_users_job_is_invalid_to_everyone_else(client, child, owner, other_user, route):
-    queued_job(Visitor(owner))
+    compared_job(Visitor(owner))
     job = run_next(child)
     assert call(client, route, job).status_code == 404
     client.force_login(other_user)
@@ -50,7 +52,7 @@ def test_a_users_job_is_invalid_to_everyone_else(client, child, owner, other_use
 
 @pytest.mark.parametrize("route", JOB_ROUTES)
 def test_a_guests_id_lets_anyone_read_but_not_change(client, child, route):
-    queued_job()
+    compared_job()
     assert call(client, route, run_next(child)).status_code == (403 if route in CHANGING else 200)
 
 

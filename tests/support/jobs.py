@@ -23,6 +23,16 @@ def queued_job(visitor=GUEST, recipe=None, content=COUNTS):
     return submissions.submit(visitor, {"table": store([upload(content)], visitor)}, parsed)[0]
 
 
+def compared_job(visitor=GUEST):
+    """Of six samples in two groups, which differ in the first ten of forty genes."""
+    rows = [[100 + 7 * ((gene + at) % 5) + 900 * (gene < 10 and at < 3) for at in range(6)] for gene in range(40)]
+    table = "gene,a,b,c,d,e,f\n" + "".join(f"g{gene},{','.join(map(str, row))}\n" for gene, row in enumerate(rows))
+    files = {"table": table, "samples": "sample,drug\na,on\nb,on\nc,on\nd,off\ne,off\nf,off\n"}
+    datasets = {role: store([upload(text.encode(), f"{role}.csv")], visitor) for role, text in files.items()}
+    recipe = parse_recipe({"preset": "recommended", "compare": {"by": "drug", "groups": ["on", "off"]}})
+    return submissions.submit(visitor, datasets, recipe)[0]
+
+
 def run_next(child):
     job = states.claim_next()
     run_attempt(job, child)

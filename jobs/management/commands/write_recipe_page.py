@@ -32,6 +32,7 @@ def _table(title: str, fields: tuple[Field, ...]) -> str:
     rows = ["| Key | On the form | Default | Meaning |", "|---|---|---|---|"]
     for field in fields:
         default = field.empty.lower() if field.optional else f"`{json.dumps(field.default)}`"
+        default = "must be given" if field.required else default
         choices = ", ".join(f"`{value}`" for value, _ in field.choices if value)
         rows.append(f"| `{field.key}` | {field.title} | {default} | {field.help}{choices and f' One of {choices}.'} |")
     return "\n".join([f"### {title}", "", *rows, ""])

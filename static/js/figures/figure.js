@@ -4,6 +4,7 @@ import { address } from "../address.js";
 import { make } from "../elements.js";
 import { Heatmap } from "../heatmap/heatmap.js";
 import { drawChart } from "./chart.js";
+import { showControls } from "./controls.js";
 
 export const figures = new Map();
 
@@ -60,21 +61,10 @@ export class Figure {
 
   #draw(chart) {
     this.chart = chart;
-    this.#showControls(chart.controls.filter(({ options }) => options.length > 1));
+    showControls(this.controls, chart.controls, (choices) => this.choose(choices));
     this.caption.textContent = chart.caption;
     if (chart.kind === "Chart") return drawChart(this.canvas, chart);
     this.#heatmap ??= new Heatmap(this);
     return this.#heatmap.show(chart);
-  }
-
-  // Those that exist are kept, so that the one in use keeps the focus.
-  #showControls(controls) {
-    const selects = new Map([...this.controls.querySelectorAll("select")].map((select) => [select.name, select]));
-    for (const { name, title, options, chosen } of controls) {
-      const select = selects.get(name) ?? make("select", { name, onchange: () => this.choose({ [name]: select.value }) });
-      select.replaceChildren(...options.map((option) => new Option(option, option, false, option === chosen)));
-      if (!selects.delete(name)) this.controls.append(make("label", { className: "field" }, title, select));
-    }
-    for (const select of selects.values()) select.parentElement.remove();
   }
 }

@@ -1,0 +1,1 @@
+"""How well a model predicts an annotation, and the measures of any predictions."""

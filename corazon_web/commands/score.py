@@ -1,0 +1,2 @@
+def score() -> None:
+    """Score predictions that were made elsewhere."""
