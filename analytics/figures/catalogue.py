@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from analytics.figures import genes, long_table, ranking, scatter, variants  # noqa: F401
+from analytics.figures import genes, long_table, ranking, roc, scatter, variants  # noqa: F401
 from analytics.figures.blocks import Block, Explorer, Figure, Folded, Section, Source
 from analytics.figures.chart import Chart, Choices
 from analytics.figures.heatmap import Heatmap, Window
