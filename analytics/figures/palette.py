@@ -1,5 +1,6 @@
 """A cluster has one colour everywhere."""
 
+from collections.abc import Sequence
 from colorsys import hls_to_rgb
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets stay apart for colour-blind readers.
@@ -7,6 +8,13 @@ DISTINCT = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933",
     "#882255", "#44aa99", "#661100", "#ddcc77",
 )  # fmt: skip
+# An exported figure may take another, whose colours repeat: Paul Tol's bright ones, ColorBrewer's Dark2, or greys.
+PALETTES = {
+    "page": DISTINCT,
+    "bright": ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377"),
+    "dark": ("#1b9e77", "#d95f02", "#7570b3", "#e7298a", "#66a61e", "#e6ab02", "#a6761d", "#666666"),
+    "greys": ("#111111", "#8c8c8c", "#4d4d4d", "#d4d4d4"),
+}
 UNASSIGNED = "#b4b4b4"
 MOST_DRAWN = 200
 GOLDEN_TURN = 0.381966
@@ -19,16 +27,16 @@ SCALES = {
 }
 
 
-def colour_of_cluster(number: int) -> str:
-    if number <= len(DISTINCT):
-        return DISTINCT[number - 1] if number else UNASSIGNED
+def colour_of_cluster(number: int, palette: Sequence[str] = DISTINCT) -> str:
+    if number <= len(palette) or palette is not DISTINCT:
+        return palette[(number - 1) % len(palette)] if number else UNASSIGNED
     channels = hls_to_rgb(number * GOLDEN_TURN % 1, (0.35, 0.5, 0.65)[number % 3], 0.55)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
-def shape_of_cluster(number: int) -> str:
+def shape_of_cluster(number: int, palette: Sequence[str] = DISTINCT) -> str:
     """Shapes keep clusters apart once the colours that can be told apart have run out."""
-    return ("circle", "diamond", "square")[max(number - 1, 0) // len(DISTINCT) % 3]
+    return ("circle", "diamond", "square")[max(number - 1, 0) // len(palette) % 3]
 
 
 def page_colours() -> dict[str, object]:
