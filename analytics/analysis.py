@@ -19,7 +19,7 @@ from analytics.recipe import Recipe
 from analytics.recipe.read import noun_for
 from analytics.reduce.embedding import Embedding
 from analytics.select import Selection
-from analytics.table import Vector
+from analytics.table import Table, Vector
 
 
 @dataclass
@@ -34,6 +34,8 @@ class Analysis:
     selection: Selection
     # The seconds that the whole run may take.
     deadline: float | None = None
+    # The second table, as it was read.
+    to_label: Table | None = None
     quality: Quality | None = None
     objects: Objects | None = None
     # The objects as the clustering saw them: on their principal components, where the recipe asks for that.

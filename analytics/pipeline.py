@@ -11,6 +11,7 @@ from analytics.cluster.dispatch import cluster_objects, clustering_space, cut_ea
 from analytics.cluster.survey import quick_survey, survey_for_k
 from analytics.compare.groups import keep_significant
 from analytics.design import annotation_column, smallest_groups
+from analytics.errors import InputError
 from analytics.explain.indices import centre_indices
 from analytics.explain.known_classes import compare_with_classes
 from analytics.explain.silhouette import silhouettes
@@ -19,6 +20,7 @@ from analytics.normalize.replicates import averaged_by
 from analytics.normalize.steps import normalize
 from analytics.objects import Objects
 from analytics.quality import check_samples
+from analytics.read.annotation.adding import extended, refusals_about
 from analytics.read.annotation.gene_info import with_gene_info
 from analytics.read.annotation.sample_sheet import with_sample_sheet
 from analytics.read.annotation.summing import summed_by
@@ -27,6 +29,7 @@ from analytics.read.load import read_inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
 from analytics.recipe.cluster import Distance
+from analytics.recipe.evaluate import require_predictor
 from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.recipe.read import Read, noun_for
 from analytics.recipe.reduce import Method
@@ -34,7 +37,7 @@ from analytics.reduce.dispatch import embed_each, scored
 from analytics.reduce.plan import plan_reductions
 from analytics.select import analysed_table, select_genes
 from analytics.studies import run_study, wanted_studies
-from analytics.table import Matrix
+from analytics.table import Matrix, Table
 from analytics.warm_up import compile_once
 
 
@@ -51,7 +54,25 @@ def read_all(inputs: Inputs, options: Read, genes: Reading | None = None) -> Rea
 
 def facts_of(reading: Reading) -> TableFacts:
     table = reading.table
-    return TableFacts(table.kind, len(table.genes), len(table.samples), reading.cells, smallest_groups(table.samples))
+    size, groups = (len(table.genes), len(table.samples)), smallest_groups(table.samples)
+    of_genes = {*map(str.casefold, table.genes.columns[1:])} - {*map(str.casefold, table.samples.columns[1:])}
+    return TableFacts(table.kind, *size, reading.cells, groups, sorted(of_genes))
+
+
+def _read_to_label(inputs: Inputs, first: Reading) -> tuple[Reading, Table | None]:
+    """The first reading with the second table's notes and digest, and that table, read as the same kind of values."""
+    if (source := inputs.to_label) is None:
+        return first, None
+    own, alike = Inputs([source], gene_info=inputs.gene_info if first.options.sum_by else None), first.options
+    with refusals_about("The table to label", source):
+        try:
+            second = read_genes(own, alike)
+        except InputError:
+            # The names of the first file's sheet, rows and columns need not be in this one.
+            general = {"kind", "orientation", "strand", "decimal", "duplicates", "sum_by", "missing"}
+            second = read_genes(own, Read(**alike.model_dump(include=general)))
+    notes = [f"In the table to label: {note}" for note in second.notes]
+    return extended(first, first.table, source, notes), second.table
 
 
 def run(
@@ -64,8 +85,10 @@ def run(
 
 
 def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None, seconds: float | None) -> Analysis:
+    if inputs.to_label is not None:
+        require_predictor(recipe.evaluate)
     with journal.stage("read", "Reading the table", until=0.1):
-        reading = read_all(inputs, recipe.read, genes)
+        reading, to_label = _read_to_label(inputs, read_all(inputs, recipe.read, genes))
     recipe = fitted_to(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
     for note in reading.notes:
         journal.note(note)
@@ -74,7 +97,7 @@ def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None
     with journal.stage("normalize", "Normalizing", until=0.17):
         normalized = normalize(reading.table, recipe.normalize, journal)
         selection = select_genes(normalized, recipe, journal)
-        analysis = Analysis(inputs, recipe, journal, reading, normalized, selection, seconds)
+        analysis = Analysis(inputs, recipe, journal, reading, normalized, selection, seconds, to_label)
         if recipe.label is not None:
             # A misspelt label is refused now, not after the clustering.
             annotation_column(getattr(normalized.table, recipe.objects), recipe.label, "label", of=recipe.objects)

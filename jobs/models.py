@@ -54,7 +54,13 @@ class Status(models.TextChoices):
 
 
 # What an upload can be to a job: the name of its field, and its name in a sentence.
-ROLES = {"table": "table", "samples": "sample sheet", "gene_info": "gene information", "gene_sets": "gene-set file"}
+ROLES = {
+    "table": "table",
+    "samples": "sample sheet",
+    "gene_info": "gene information",
+    "gene_sets": "gene-set file",
+    "to_label": "table to label",
+}
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
@@ -68,6 +74,7 @@ class Job(Owned):
     samples = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     gene_info = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     gene_sets = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
+    to_label = models.ForeignKey(Dataset, null=True, on_delete=models.PROTECT, related_name="+")
     # The job whose tree this one only cuts again.
     tree_from = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     recipe = models.JSONField()

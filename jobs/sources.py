@@ -31,7 +31,7 @@ class Source:
         return {"files": files, "parsed": str(self.cache / self._digest(*set(self.datasets) - {"samples"}))}
 
     def _digest(self, *roles: str) -> str:
-        # Gene sets change neither how the table is read nor its preview.
-        read = set(roles) - {"gene_sets"}
+        # Gene sets and a table to label change neither how the table is read nor its preview.
+        read = set(roles) - {"gene_sets", "to_label"}
         parts = [VERSION, self.read.model_dump_json(), *(f"{role} {self.datasets[role].pk}" for role in sorted(read))]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:32]

@@ -8,13 +8,21 @@ def quantile_normalized(values: Matrix) -> Matrix:
 
     Ties get the value at their mean rank. A sample with missing cells is stretched over the whole range of ranks.
     """
+    return with_distribution(values, mean_distribution(values))
+
+
+def mean_distribution(values: Matrix) -> Vector:
     ranks = np.linspace(0, 1, len(values))
     samples = [column[~np.isnan(column)] for column in values.T]
     stretched = (np.interp(ranks, np.linspace(0, 1, len(sample)), np.sort(sample)) for sample in samples if len(sample))
-    target = sum(stretched, np.zeros(len(values))) / max(1, sum(len(sample) > 0 for sample in samples))
-    normalized = np.full(values.shape, np.nan, order="F")
-    for position, sample in enumerate(samples):
-        normalized[~np.isnan(values[:, position]), position] = np.interp(_relative_ranks(sample), ranks, target)
+    return sum(stretched, np.zeros(len(values))) / max(1, sum(len(sample) > 0 for sample in samples))
+
+
+def with_distribution(values: Matrix, target: Vector) -> Matrix:
+    ranks, normalized = np.linspace(0, 1, len(target)), np.full(values.shape, np.nan, order="F")
+    for position, column in enumerate(values.T):
+        present = ~np.isnan(column)
+        normalized[present, position] = np.interp(_relative_ranks(column[present]), ranks, target)
     return normalized
 
 

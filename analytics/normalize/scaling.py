@@ -7,6 +7,7 @@ from analytics.table import Mask, Matrix, Vector
 ROUNDING = 1e-14
 # Between these sizes, squares and their sums neither vanish nor overflow.
 SMALLEST, LARGEST = 1e-100, 1e100
+CENTRING = ("center", "zscore", "standardize")
 
 
 def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
@@ -19,19 +20,28 @@ def scaled_rows(values: Matrix, scaling: Scaling) -> tuple[Matrix, Mask]:
     if (extreme := (peaks > LARGEST) | ((peaks > 0) & (peaks < SMALLEST))).any():
         # The remaining scalings give the same for any multiple of a row.
         values = values / np.where(extreme, peaks, 1)[:, None]
-    if scaling in ("zscore", "standardize"):
-        divisors = np.sqrt(row_variances(values, ddof=1 if scaling == "zscore" else 0))
-        divisors[constant_rows(values)] = 0
+    divisors = _row_sizes(values, scaling)
+    if scaling in CENTRING:
         values = values - row_means(values)[:, None]
-    else:
-        divisors = _row_sizes(values, scaling)
     unscalable = ~(divisors > 0)
     scaled = values / np.where(unscalable, 1, divisors)[:, None]
     scaled[unscalable] = np.where(np.isnan(scaled[unscalable]), np.nan, 0)
     return scaled, unscalable & ~np.isnan(peaks)
 
 
+def scaled_like(known: Matrix, values: Matrix, scaling: Scaling) -> Matrix:
+    """Scale each row of `values` by the mean and size of that row of `known`. One that has no size becomes zeros."""
+    if scaling in CENTRING:
+        values = values - row_means(known)[:, None]
+    if scaling in ("none", "center"):
+        return values
+    divisors = _row_sizes(known, scaling)
+    return values / np.where(divisors > 0, divisors, np.inf)[:, None]
+
+
 def _row_sizes(values: Matrix, scaling: Scaling) -> Vector:
+    if scaling in CENTRING:
+        return np.where(constant_rows(values), 0, np.sqrt(row_variances(values, ddof=1 if scaling == "zscore" else 0)))
     if scaling == "max":
         return np.fmax.reduce(values, axis=1) / 100
     if scaling == "l2":

@@ -40,11 +40,9 @@ def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
         check_counts(raw, totals, options, journal)
         factors = size_factors(raw.values, totals, options, journal)
         table = replace(table, values=in_unit(raw, totals, factors, options, journal))
-    if options.floor is not None:
-        table = replace(table, values=np.maximum(table.values, options.floor))
+    table = floored(table, options)
     before_log = table.values
-    if options.log2:
-        table = _logged(table, options.pseudocount, journal)
+    table = logged(table, options, journal)
     if options.quantile:
         refuse_extreme(table, "quantile normalization")
         table = replace(table, values=quantile_normalized(table.values))
@@ -63,7 +61,14 @@ def normalize(raw: Table, options: Normalize, journal: Journal) -> Normalized:
     return Normalized(table, raw, *states, totals, factors, unscalable)
 
 
-def _logged(table: Table, pseudocount: float, journal: Journal) -> Table:
+def floored(table: Table, options: Normalize) -> Table:
+    return table if options.floor is None else replace(table, values=np.maximum(table.values, options.floor))
+
+
+def logged(table: Table, options: Normalize, journal: Journal) -> Table:
+    if not options.log2:
+        return table
+    pseudocount = options.pseudocount
     values = table.values + pseudocount
     if (too_small := values <= 0).any():
         raise InputError(

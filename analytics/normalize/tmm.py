@@ -15,17 +15,27 @@ LAST_DIGITS = 1e-12
 def tmm_size_factors(counts: Matrix, totals: Vector) -> Vector:
     """Size factors by the trimmed mean of M-values (Robinson and Oshlack 2010), as edgeR computes them."""
     reference = _reference_sample(counts, totals)
+    effective = _effective_totals(counts, totals, counts[:, reference], totals[reference])
+    return effective / np.exp(np.log(effective).mean())
+
+
+def tmm_factors_like(new: Matrix, totals: Vector, counts: Matrix, their_totals: Vector, factors: Vector) -> Vector:
+    """Size factors of new samples against the reference sample of `counts`, and on the scale of their `factors`."""
+    reference = _reference_sample(counts, their_totals)
+    effective = _effective_totals(new, totals, counts[:, reference], their_totals[reference])
+    return effective * factors[reference] / their_totals[reference]
+
+
+def _effective_totals(counts: Matrix, totals: Vector, reference: Vector, its_total: float) -> Vector:
     # Only the genes that the reference has counts for can be compared with it.
-    genes = np.flatnonzero(counts[:, reference] / totals[reference] > 0)
-    theirs = counts[genes, reference]
-    shares, variances = theirs / totals[reference], _variances(theirs, totals[reference])
+    genes = np.flatnonzero(reference / its_total > 0)
+    shares, variances = reference[genes] / its_total, _variances(reference[genes], its_total)
     logs = np.log2(shares)
 
     def factor(sample: int) -> float:
         return _trimmed_mean_ratio(counts[:, sample].take(genes), totals[sample], shares, logs, variances)
 
-    effective = totals * list(in_order(factor, range(len(totals))))
-    return effective / np.exp(np.log(effective).mean())
+    return totals * list(in_order(factor, range(len(totals))))
 
 
 def _reference_sample(counts: Matrix, totals: Vector) -> int:

@@ -27,6 +27,12 @@ class TableFacts:
     cells: bool = False
     # The size of the smallest group, for each sample-sheet column that puts every sample in a group of two or more.
     smallest_groups: dict[str, int] = field(default_factory=dict)
+    # The annotations that the genes have and the samples have not, case-folded.
+    gene_columns: list[str] = field(default_factory=list)
+
+    def described_by(self, column: str) -> str:
+        """The objects that a predictor of this column is about."""
+        return "genes" if column.casefold() in self.gene_columns else "samples"
 
 
 def fitted_to(recipe: Recipe, facts: TableFacts) -> Recipe:
@@ -61,7 +67,8 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
         reduce = [{"method": "pcoa", "distance": "given"}]
         return {"objects": "samples", "cluster": cluster | {"linkage": "average"}, "reduce": reduce}
     of_cells = facts.cells or facts.kind == "single_cell"
-    objects = given.get("objects", "samples" if of_cells or facts.kind == "measurements" else "genes")
+    usual = "samples" if of_cells or facts.kind == "measurements" else "genes"
+    objects = given.get("objects", facts.described_by(given["evaluate"]["target"]) if given.get("evaluate") else usual)
     normalize, select = _preparation(facts, given)
     recipe = {"normalize": normalize, "select": select, "objects": objects}
     if given.get("cluster", "recommended") is None or min(facts.genes, facts.samples) < 2:

@@ -98,6 +98,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "to_label",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.dataset"
+                    ),
+                ),
+                (
                     "gene_sets",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="jobs.dataset"

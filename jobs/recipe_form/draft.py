@@ -31,6 +31,9 @@ class Draft:
             steering[CLUSTER_METHOD] = ""
         if choices.get("compare"):
             steering |= {name: text for name, text in choices.items() if name.startswith("compare")}
+        if choices.get("evaluate"):
+            # Before a target is chosen too, since the columns on offer are those of the objects.
+            steering.setdefault("objects", (facts or TableFacts()).described_by(choices.get("evaluate.target", "")))
         try:
             return cls(choices, _recommended(steering, facts or TableFacts()), facts)
         except InputError:

@@ -13,6 +13,7 @@ from analytics.errors import InputError
 from analytics.explain.enrichment_terms import require_gene_clusters, with_enrichment
 from analytics.phrases import in_bytes
 from analytics.recipe import parse_recipe
+from analytics.recipe.evaluate import require_predictor
 from analytics.recipe.preset import TableFacts
 from analytics.recipe.read import KINDS, noun_for
 from jobs import submissions
@@ -89,13 +90,16 @@ def check(request: HttpRequest) -> HttpResponse:
 def _verdict(draft: Draft, datasets: Datasets) -> tuple[str, str]:
     """What will run, in words, or else what is wrong."""
     words, problem = draft.verdict()
-    if problem or "gene_sets" not in datasets:
+    if problem:
         return words, problem
     try:
-        require_gene_clusters(draft.as_shown())
+        if "gene_sets" in datasets:
+            require_gene_clusters(draft.as_shown())
+        if "to_label" in datasets:
+            require_predictor(draft.as_shown().evaluate)
     except InputError as error:
         return "", str(error)
-    return with_enrichment(words, datasets["gene_sets"]), ""
+    return with_enrichment(words, datasets.get("gene_sets")), ""
 
 
 def _described(dataset: Dataset) -> dict[str, Any]:

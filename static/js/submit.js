@@ -19,7 +19,8 @@ const table = new Upload(form.querySelector("[data-upload=table]"), tableChanged
 const samples = new Upload(form.querySelector("[data-upload=samples]"), () => refresh());
 const geneInfo = new Upload(form.querySelector("[data-upload=gene_info]"), () => refresh());
 const geneSets = new Upload(form.querySelector("[data-upload=gene_sets]"), () => refresh());
-const uploads = [table, samples, geneInfo, geneSets];
+const toLabel = new Upload(form.querySelector("[data-upload=to_label]"), () => refresh());
+const uploads = [table, samples, geneInfo, geneSets, toLabel];
 const collection = document.getElementById("collection");
 const sheet = new SheetGrid(samples);
 let nextPoll;
@@ -76,6 +77,8 @@ if (collection) {
 
 form.addEventListener("change", ({ target }) => {
   if (RESHAPING.includes(target.name)) sheet.setAside();
+  // Its drop area is hidden with the predictor's options, where it could not be removed.
+  if (target.name === "evaluate" && !target.checked) toLabel.clear();
   if (target.name === "example") table.send([["example", target.value]]);
   else if (target.name) refresh();
 });

@@ -1,0 +1,53 @@
+"""How much of a score may be chance: the jackknife over the tested units, and shuffling the target."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from analytics.evaluate.problem import Problem
+from analytics.evaluate.target import Target
+from analytics.evaluate.trials import HeldOut, held_out
+from analytics.evaluate.units import renumbered
+from analytics.table import Indices, Mask
+
+
+class Jackknife(NamedTuple):
+    bias: float
+    standard_error: float
+
+
+def jackknife(right: Mask, units: Indices) -> Jackknife | None:
+    """Of the accuracy, leaving out each unit's predictions in turn (Quenouille 1956; Tukey 1958)."""
+    units = renumbered(units)
+    if (count := units.max() + 1) < 2:
+        return None
+    without = (right.sum() - np.bincount(units, right)) / (len(right) - np.bincount(units))
+    bias = (count - 1) * (without.mean() - right.mean())
+    return Jackknife(round(float(bias), 10) + 0.0, float(np.sqrt((count - 1) * without.var())))
+
+
+def permutation_p(problem: Problem, observed: HeldOut, advance: Callable[[float], None]) -> float:
+    """How often the whole evaluation does as well with the target shuffled, the real one counted in."""
+    count, as_good, own = problem.options.permutations, 1, _loss(problem.target, observed)
+    for number in range(count):
+        target = shuffled(problem.target, problem.units, np.random.default_rng([problem.recipe.seed, number, 1]))
+        found = held_out(replace(problem, target=target))
+        advance((number + 1) / count)
+        as_good += _loss(target, found) <= own * (1 + 1e-12)
+    return as_good / (count + 1)
+
+
+def shuffled(target: Target, units: Indices, random: np.random.Generator) -> Target:
+    """Units of one value, such as a donor's samples, swap it whole. Mixed ones, such as pairs, shuffle their own."""
+    values, first = target.values.copy(), np.unique(units, return_index=True)[1]
+    own = values[first]
+    pure = np.bincount(units, values != own[units]) == 0
+    own[pure] = random.permutation(own[pure])
+    values[np.argsort(units, kind="stable")] = target.values[np.lexsort([random.random(len(units)), units])]
+    return replace(target, values=np.where(pure[units], own[units], values))
+
+
+def _loss(target: Target, found: HeldOut) -> float:
+    return float(target.of(found.objects).losses(found.answers.predicted).mean())
