@@ -88,7 +88,23 @@ class Explorer(Stored):
         return min(self.largest_k, max(40, 2 * self.k))
 
 
-Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer | Offer
+@dataclass(frozen=True)
+class Methods(Stored):
+    """A paragraph to copy, whose numbers in brackets count the `references` from 1."""
+
+    paragraph: str
+    references: Sequence[str]
+
+    @property
+    def numbered(self) -> list[str]:
+        return [f"{number}. {reference}" for number, reference in enumerate(self.references, 1)]
+
+    @property
+    def as_text(self) -> str:
+        return "\n\n".join(filter(None, [self.paragraph, "\n".join(self.numbered)]))
+
+
+Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer | Methods | Offer
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """One class per clustering method. Its `method` names the module in `analytics.cluster` that does the work."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from analytics.phrases import counted
+from analytics.recipe import citations as cited
 from analytics.recipe.base import Options, option
 
 Distance = Literal["euclidean", "pearson", "spearman", "cosine", "manhattan", "given"]
@@ -27,6 +28,20 @@ LINKAGES = {
     "mcquitty": "McQuitty",
     "median": "Median",
     "centroid": "Centroid",
+}
+
+DISTANCES_IN_METHODS = {
+    "euclidean": "Euclidean distances",
+    "pearson": "Pearson correlation distances (1 − r)",
+    "spearman": "Spearman correlation distances (1 − ρ)",
+    "cosine": "cosine distances",
+    "manhattan": "Manhattan distances",
+    "given": "the given distances",
+}
+LINKAGES_IN_METHODS = {
+    "ward.d2": "Ward's linkage (ward.D2)",
+    "ward.d": "Ward's linkage without squaring (ward.D)",
+    "mcquitty": "McQuitty's linkage",
 }
 
 
@@ -94,11 +109,20 @@ class Hierarchical(WithK):
         distance = DISTANCES[self.distance].split()[0]
         return f"hierarchical clustering ({self.linkage}, {distance}) into {self._k_in_words()}"
 
+    def methods_phrase(self) -> str:
+        linkage = LINKAGES_IN_METHODS.get(self.linkage, f"{self.linkage} linkage")
+        return f"agglomerative hierarchical clustering with {linkage} on {DISTANCES_IN_METHODS[self.distance]}"
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return (cited.WARD if self.linkage.startswith("ward") else cited.HIERARCHICAL,)
+
 
 class KMeans(WithK):
     """Finds k compact clusters around their means."""
 
     model_config = ConfigDict(title="K-Means")
+    citations: ClassVar[tuple[str, ...]] = (cited.LLOYD, cited.KMEANS_STARTS)
 
     method: Literal["kmeans"]
     max_iter: int = option(300, "Maximum iterations", "Each start stops after this many rounds.", ge=1, le=100_000)
@@ -107,11 +131,16 @@ class KMeans(WithK):
     def in_words(self) -> str:
         return f"K-Means into {self._k_in_words()}"
 
+    def methods_phrase(self) -> str:
+        starts = counted(self.restarts, "k-means++ start")
+        return f"k-means, keeping the best of {starts} of at most {counted(self.max_iter, 'iteration')}"
+
 
 class MeanShift(ClusterOptions):
     """Finds the dense regions, and with them the number of clusters."""
 
     model_config = ConfigDict(title="Mean Shift")
+    citations: ClassVar[tuple[str, ...]] = (cited.MEAN_SHIFT,)
 
     method: Literal["meanshift"]
     bandwidth: Annotated[float, Field(gt=0)] | Literal["auto"] = option(
@@ -144,6 +173,11 @@ class MeanShift(ClusterOptions):
             if self.bandwidth == "auto"
             else f"Mean Shift (bandwidth {self.bandwidth:g})"
         )
+
+    def methods_phrase(self) -> str:
+        seeds = " and binned seeds" * self.bin_seeding
+        rest = "" if self.cluster_all else ", leaving unassigned those beyond one bandwidth of every mode"
+        return f"mean shift with a flat kernel{seeds}{rest}"
 
 
 Cluster = Annotated[Hierarchical | KMeans | MeanShift, Field(discriminator="method")]

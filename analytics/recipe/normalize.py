@@ -1,8 +1,12 @@
+from collections.abc import Iterator
 from typing import Literal, Self
 
 from pydantic import model_validator
 
+from analytics.phrases import quoted
+from analytics.recipe import citations as cited
 from analytics.recipe.base import Options, option
+from analytics.recipe.citations import Statement
 
 Scaling = Literal["none", "sum", "max", "center", "zscore", "standardize", "l1", "l2"]
 
@@ -17,6 +21,26 @@ SCALINGS = {
     "standardize": "Standardized",
     "l1": "Unit L1 norm",
     "l2": "Unit L2 norm",
+}
+
+DEPTHS_IN_METHODS = {
+    "tmm": Statement("Library sizes were normalized by the trimmed mean of M-values (TMM).", (cited.TMM,)),
+    "mrn": Statement("Library sizes were normalized by the median of ratios.", (cited.MEDIAN_OF_RATIOS,)),
+}
+UNITS_IN_METHODS = {
+    "cpm": Statement("Values were expressed as counts per million (CPM)."),
+    "fpkm": Statement("Values were expressed as fragments per kilobase per million (FPKM).", (cited.FPKM,)),
+    "tpm": Statement("Values were expressed as transcripts per million (TPM).", (cited.TPM,)),
+    "cp10k": Statement("Values were expressed as counts per 10,000."),
+}
+SCALINGS_IN_METHODS = {
+    "sum": "divided by its sum",
+    "max": "expressed as a percentage of its maximum",
+    "center": "centred on its mean",
+    "zscore": "converted to z-scores",
+    "standardize": "standardized to a mean of 0 and a population variance of 1",
+    "l1": "scaled to unit L1 norm",
+    "l2": "scaled to unit L2 norm",
 }
 
 
@@ -87,3 +111,30 @@ class Normalize(Options):
             (self.scale_genes != "none", f"genes scaled ({SCALINGS[self.scale_genes].lower()})"),
         ]
         return [words for chosen, words in steps if chosen]
+
+    def methods_statements(self, gene: str, sample: str) -> Iterator[Statement]:
+        """`gene` and `sample` are what one row and one column are called."""
+        if self.depth != "none":
+            yield DEPTHS_IN_METHODS[self.depth]
+        if self.unit != "none":
+            yield UNITS_IN_METHODS[self.unit]
+        if self.floor is not None:
+            yield Statement(f"Values below {self.floor:g} were raised to that floor.")
+        if self.log2:
+            yield Statement(
+                f"The data were transformed to log2(x{f' + {self.pseudocount:g}' * bool(self.pseudocount)})."
+            )
+        if self.quantile:
+            yield Statement(f"The {sample}s were quantile-normalized.", (cited.QUANTILES,))
+        if self.remove_batch is not None:
+            kept = "" if self.keep_effect is None else f" that preserved the effect of {quoted(self.keep_effect)}"
+            yield Statement(
+                f"The batch effect of {quoted(self.remove_batch)} was removed with a linear model{kept}, as by "
+                "limma's removeBatchEffect.",
+                (cited.LIMMA,),
+            )
+        if self.average_by is not None:
+            yield Statement(f"Replicates were averaged by {quoted(self.average_by)}.")
+        for noun, scaling in ((sample, self.scale_samples), (gene, self.scale_genes)):
+            if scaling != "none":
+                yield Statement(f"Each {noun} was {SCALINGS_IN_METHODS[scaling]}.")

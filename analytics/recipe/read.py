@@ -1,6 +1,9 @@
+from collections.abc import Iterator
 from typing import Literal
 
+from analytics.phrases import counted, listed, quoted
 from analytics.recipe.base import Options, option
+from analytics.recipe.citations import Statement
 
 Kind = Literal["counts", "abundance", "intensities", "logged", "single_cell", "measurements", "distances"]
 Orientation = Literal["genes_in_rows", "genes_in_columns"]
@@ -15,6 +18,15 @@ KINDS: dict[str, str] = {
     "single_cell": "Single-cell counts",
     "measurements": "Measurements, not expression",
     "distances": "Distance matrix",
+}
+KINDS_IN_METHODS: dict[str, str] = {
+    "counts": "read counts",
+    "abundance": "abundances",
+    "intensities": "array intensities",
+    "logged": "logged or scaled values",
+    "single_cell": "single-cell counts",
+    "measurements": "measurements",
+    "distances": "distances",
 }
 MEASUREMENT_NOUNS = {"genes": "features", "samples": "objects"}
 FROM_THE_FILE = "Found from the file"
@@ -105,3 +117,25 @@ class Read(Options):
         empty=FROM_THE_FILE,
         advanced=True,
     )
+
+    def methods_statements(self, gene: str) -> Iterator[Statement]:
+        """The options that change which values are analysed, not those that only say how the file is laid out."""
+        merged = {"keep": "", "sum": "summed", "mean": "averaged"}[self.duplicates]
+        steps = [
+            (self.sheet, f"The worksheet {quoted(self.sheet or '')} was read."),
+            (self.layer, f"The layer {quoted(self.layer or '')} was read."),
+            (self.strand, f"STAR's {self.strand} counts were used."),
+            (self.length_column, f"Gene lengths were taken from the column {quoted(self.length_column or '')}."),
+            (self.annotation_columns, _left_out(self.annotation_columns, "column", "kept as annotation only")),
+            (self.ignore_columns, _left_out(self.ignore_columns, "column", "excluded")),
+            (self.ignore_rows, _left_out(self.ignore_rows, "row", "excluded")),
+            (merged, f"Rows with the same ID were {merged}."),
+            (self.missing == "zero", "Any missing values were read as zero."),
+            (self.missing == "drop", f"Any {gene}s with missing values were removed."),
+            (self.sum_by, f"Rows were summed by {quoted(self.sum_by or '')}."),
+        ]
+        return (Statement(sentence) for chosen, sentence in steps if chosen)
+
+
+def _left_out(names: list[str], noun: str, fate: str) -> str:
+    return f"Of the input, {counted(len(names), noun)} ({listed(names)}) {'was' if len(names) == 1 else 'were'} {fate}."

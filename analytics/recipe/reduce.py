@@ -4,8 +4,10 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import ConfigDict, Field
 
+from analytics.phrases import counted
+from analytics.recipe import citations as cited
 from analytics.recipe.base import Options, option
-from analytics.recipe.cluster import DISTANCES, Distance
+from analytics.recipe.cluster import DISTANCES, DISTANCES_IN_METHODS, Distance
 
 
 def two_or_three() -> Any:
@@ -24,6 +26,7 @@ def first_components() -> Any:
 class ReduceOptions(Options):
     # Whether it can work on a matrix of distances, with no values behind it.
     takes_distances: ClassVar[bool] = False
+    citations: ClassVar[tuple[str, ...]] = ()
 
     @property
     def metric(self) -> Distance:
@@ -37,6 +40,7 @@ class Pca(ReduceOptions):
     """Shows the directions in which the objects vary most."""
 
     model_config = ConfigDict(title="PCA")
+    citations = (cited.PCA,)
 
     method: Literal["pca"]
     dimensions: int = option(2, "Dimensions", "How many principal components to keep.", ge=1)
@@ -49,16 +53,26 @@ class Pca(ReduceOptions):
         advanced=True,
     )
 
+    def methods_phrase(self) -> str:
+        matrix = "correlations" if self.standardize else "covariances"
+        return f"principal component analysis of the {matrix}" + ", with a randomized solver" * (
+            self.solver == "randomized"
+        )
+
 
 class Pcoa(ReduceOptions):
     """Principal coordinates: like PCA, for any distance."""
 
     model_config = ConfigDict(title="Classical MDS")
+    citations = (cited.CLASSICAL_MDS,)
     takes_distances = True
 
     method: Literal["pcoa"]
     dimensions: int = two_or_three()
     distance: Distance = a_distance()
+
+    def methods_phrase(self) -> str:
+        return f"classical multidimensional scaling of {DISTANCES_IN_METHODS[self.distance]}"
 
 
 class Scaling(ReduceOptions):
@@ -69,36 +83,53 @@ class Scaling(ReduceOptions):
     max_iter: int = option(300, "Maximum iterations", "It stops earlier once it settles.", ge=1, advanced=True)
     components: int | None = first_components()
 
+    def _scaling_in_methods(self) -> str:
+        distances = DISTANCES_IN_METHODS[self.distance]
+        return f"multidimensional scaling of {distances}, with at most {counted(self.max_iter, 'SMACOF iteration')}"
+
 
 class Mds(Scaling):
     """Keeps all distances as well as a map can."""
 
     model_config = ConfigDict(title="Metric MDS")
+    citations = (cited.SMACOF,)
 
     method: Literal["mds"]
+
+    def methods_phrase(self) -> str:
+        return f"metric {self._scaling_in_methods()}"
 
 
 class Nmds(Scaling):
     """Keeps only the order of the distances."""
 
     model_config = ConfigDict(title="Non-metric MDS")
+    citations = (cited.NON_METRIC_MDS, cited.SMACOF)
 
     method: Literal["nmds"]
+
+    def methods_phrase(self) -> str:
+        return f"non-metric {self._scaling_in_methods()}"
 
 
 class Ca(ReduceOptions):
     """Puts genes and samples on one map, from the values before log2."""
 
     model_config = ConfigDict(title="Correspondence analysis")
+    citations = (cited.CORRESPONDENCE,)
 
     method: Literal["ca"]
     dimensions: int = two_or_three()
+
+    def methods_phrase(self) -> str:
+        return "correspondence analysis of the values before any logarithm or scaling"
 
 
 class Tsne(ReduceOptions):
     """Keeps close neighbours together, and pulls groups apart."""
 
     model_config = ConfigDict(title="t-SNE")
+    citations = (cited.TSNE,)
 
     method: Literal["tsne"]
     dimensions: int = two_or_three()
@@ -114,11 +145,20 @@ class Tsne(ReduceOptions):
     exact: bool = option(False, "Exact", "Uses every pair, with no approximation.", advanced=True)
     components: int | None = first_components()
 
+    def methods_phrase(self) -> str:
+        forces = "exact" if self.exact else f"Barnes–Hut angle {self.angle:g}"
+        rate = "automatic learning rate" if self.learning_rate == "auto" else f"learning rate {self.learning_rate:g}"
+        return (
+            f"t-SNE (perplexity {self.perplexity:g}, early exaggeration {self.early_exaggeration:g}, {rate}, "
+            f"{self.max_iter:,} iterations, {forces})"
+        )
+
 
 class Isomap(ReduceOptions):
     """Unrolls a curved shape, by measuring along it from neighbour to neighbour."""
 
     model_config = ConfigDict(title="Isomap")
+    citations = (cited.ISOMAP,)
 
     method: Literal["isomap"]
     dimensions: int = two_or_three()
@@ -126,11 +166,16 @@ class Isomap(ReduceOptions):
     radius: float | None = option(None, "Radius", "Joins all within this distance instead.", empty="Not used", gt=0)
     components: int | None = first_components()
 
+    def methods_phrase(self) -> str:
+        reach = counted(self.neighbors, "neighbour") if self.radius is None else f"radius {self.radius:g}"
+        return f"Isomap ({reach})"
+
 
 class Umap(ReduceOptions):
     """Keeps neighbours together, with more of the overall layout than t-SNE."""
 
     model_config = ConfigDict(title="UMAP")
+    citations = (cited.UMAP,)
 
     method: Literal["umap"]
     dimensions: int = two_or_three()
@@ -138,6 +183,10 @@ class Umap(ReduceOptions):
     min_dist: float = option(0.1, "Minimum distance", "How tightly the points may pack.", ge=0, le=1)
     distance: Distance = a_distance()
     components: int | None = first_components()
+
+    def methods_phrase(self) -> str:
+        distances = DISTANCES_IN_METHODS[self.distance]
+        return f"UMAP ({self.neighbors} neighbours, minimum distance {self.min_dist:g}) on {distances}"
 
 
 class Every(ReduceOptions):
@@ -152,6 +201,14 @@ class Every(ReduceOptions):
 
     def in_words(self) -> str:
         return "every reduction that suits"
+
+    def as_method(self, name: str, *, given: bool) -> "Method":
+        """That method with the options that all share, and otherwise its defaults."""
+        shared = self.model_dump(exclude={"method"}) | ({"distance": "given"} if given else {})
+        method = METHODS[name]
+        return method.model_validate(
+            {"method": name} | {key: shared[key] for key in shared if key in method.model_fields}
+        )
 
 
 Method = Pca | Pcoa | Mds | Nmds | Ca | Tsne | Isomap | Umap

@@ -1,5 +1,8 @@
+from collections.abc import Iterator
+
 from analytics.phrases import counted
 from analytics.recipe.base import Options, option
+from analytics.recipe.citations import Statement
 
 
 class Select(Options):
@@ -34,3 +37,24 @@ class Select(Options):
             (self.top_variable is not None, f"the {self.top_variable or 0:,} most variable"),
         ]
         return [words for chosen, words in steps if chosen]
+
+    def methods_statements(self, gene: str, sample: str) -> Iterator[Statement]:
+        often = f"in at least {counted(self.min_samples, sample)}"
+        tests = [
+            (
+                self.min_reads is not None,
+                f"had {self.min_reads or 0:g} reads or more, scaled to the median library size, {often}",
+            ),
+            (self.min_value is not None, f"reached {self.min_value or 0:g}, before any logarithm or scaling, {often}"),
+            (bool(self.genes), f"were in a given list of {len(self.genes):,}"),
+        ]
+        if passed := [words for chosen, words in tests if chosen]:
+            yield Statement(f"{gene.capitalize()}s were kept if they {' and '.join(passed)}.")
+        if self.samples:
+            yield Statement(
+                f"After normalization, the analysis was limited to {counted(len(self.samples), f'chosen {sample}')}."
+            )
+        if self.top_variable is not None:
+            yield Statement(
+                f"The {gene}s were ranked by variance before scaling, and at most {self.top_variable:,} were kept."
+            )
