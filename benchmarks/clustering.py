@@ -131,7 +131,7 @@ def main() -> int:
         for size in ((60_000, 200), (20_000, 12)):
             agreed &= run_contest(tmm_contest(np.asfortranarray(simulated_counts(*size))))
     if "memory" in arguments.parts:
-        print_peaks()
+        print_peaks(arguments.only)
     return 0 if agreed else 1
 
 

@@ -8,9 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
-from benchmarks.tables import simulated_counts
+from benchmarks.tables import write_counts
 
 # A child counts its parent's memory in its own peak, so a small process stands between the benchmark and the job.
 MEASURE = """
@@ -39,21 +37,32 @@ JOBS = {
 RECIPE = {"preset": "recommended", "select": {"min_reads": None}}
 
 
-def print_peaks() -> None:
+def print_peaks(only: list[str]) -> None:
     print("\n| Whole job | Genes clustered | Seconds | Peak, GB | Target, GB |\n|---|---|---|---|---|")
     for (genes, samples), jobs in JOBS.items():
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            counts = pl.DataFrame(simulated_counts(genes, samples).astype(int))
-            counts.insert_column(0, pl.Series("gene", [f"g{number}" for number in range(genes)]))
-            counts.write_csv(folder / "counts.csv")
+            write_counts(genes, samples, folder / "counts.csv")
             for cluster, target in jobs:
+                work = f"{genes:,} × {samples}, {', '.join(list(cluster.values())[-2:])}"
+                if not any(text.lower() in work for text in only):
+                    continue
                 (folder / "recipe").write_text(json.dumps(RECIPE | {"cluster": cluster}))
-                job = [sys.executable, "-m", "corazon_web", "run", "counts.csv", "--recipe", "recipe", "--out", "out"]
+                job = [
+                    sys.executable,
+                    "-m",
+                    "corazon_web",
+                    "run",
+                    "counts.csv",
+                    "--recipe",
+                    "recipe",
+                    "--out",
+                    "out",
+                    "--no-figures",
+                ]
                 started = time.perf_counter()
                 peak = int(subprocess.check_output([sys.executable, "-c", MEASURE, *job], cwd=folder)) / 1e9
                 seconds = time.perf_counter() - started
                 clustered = json.loads((folder / "out" / "summary.json").read_bytes())["analysed"]["genes"]
-                work = f"{genes:,} × {samples}, {', '.join(list(cluster.values())[-2:])}"
                 verdict = f"{target}{', MISSED' if peak > target else ''}" if target else "finishes"
                 print(f"| {work} | {clustered:,} | {seconds:.1f} | {peak:.2f} | {verdict} |", flush=True)

@@ -23,7 +23,7 @@ from analytics.reduce.stress import judged_by_distances
 from analytics.reduce.trust import trustworthiness
 from analytics.warm_up import load_kernels, load_umap
 from benchmarks.contest import Contest, print_heading, run_contest, unthrottle_blas
-from benchmarks.tables import TABLES, blobs
+from benchmarks.tables import TABLES
 
 Peer = Callable[[np.ndarray], np.ndarray]
 
@@ -62,7 +62,9 @@ def contests(table: np.ndarray, dimensions: int) -> Iterator[Contest]:
     yield contest("tsne", 10_000, "openTSNE", 2, *(tsne(negative_gradient_method=it).fit for it in gradients))
     # The older layout, which is still the default, takes about ten times as long.
     umap = UMAP(n_components=dimensions, random_state=0, compatibility_layout=False)
-    yield contest("umap", 10_000, "umap-learn, seeded and warm", 1, umap.fit_transform)
+    warm = contest("umap", 10_000, "umap-learn, seeded and warm", 1, umap.fit_transform)
+    warm.peers[0]()  # on these very points, since another table may leave some of its code uncompiled
+    yield warm
     isomap = Isomap(n_neighbors=10, n_components=dimensions, n_jobs=-1)
     yield contest("isomap", 5000, "scikit-learn", 2, isomap.fit_transform)
     mds = MDS(dimensions, n_init=1, init="classical_mds", n_jobs=-1)
@@ -79,7 +81,6 @@ def main() -> int:
     arguments, agreed = parser.parse_args(), True
     load_kernels(Journal())
     load_umap()
-    UMAP(random_state=0, compatibility_layout=False).fit(blobs(5000, 10, 1))
     for name in arguments.tables:
         points = TABLES[name]()
         print_heading(f"{name}: {len(points):,} × {points.shape[1]:,}")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from analytics import analyse
 from benchmarks.simulate import draw_counts
@@ -41,6 +42,11 @@ def simulated_counts(genes: int, samples: int) -> np.ndarray:
     return draw_counts(levels, random).astype(float)
 
 
+def write_counts(genes: int, samples: int, path: Path) -> None:
+    counts = pl.DataFrame(simulated_counts(genes, samples).astype(int))
+    counts.insert_column(0, pl.Series("gene", [f"g{number}" for number in range(genes)])).write_csv(path)
+
+
 def blobs(genes: int, samples: int, spread: float) -> np.ndarray:
     random = np.random.default_rng(2)
     return random.normal(0, spread, (12, samples))[random.integers(12, size=genes)] + random.normal(
@@ -54,7 +60,8 @@ TABLES: dict[str, Callable[[], np.ndarray]] = {
     "tissues": lambda: prepared("hpa_tissue_consensus.tsv.gz"),
     "few-samples": lambda: z_scores(blobs(12_000, 4, 1)),
     "many-samples": lambda: z_scores(blobs(5_000, 1_000, 0.3)),
-    "raw-counts": lambda: simulated_counts(12_000, 24),
+    # Whole numbers give tied distances, and then two right trees need not be the same.
+    "raw-counts": lambda: simulated_counts(12_000, 24) + np.random.default_rng(3).random((12_000, 24)) / 100,
     "strong-clusters": lambda: blobs(12_000, 30, 10),
     "no-clusters": lambda: blobs(12_000, 30, 0),
 }

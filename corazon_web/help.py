@@ -17,6 +17,7 @@ PAGES = {
     "annotation": "Sample sheets and gene information",
     "methods": "Methods",
     "judging": "Judging and explaining clusters",
+    "exploring": "Exploring a result",
     "comparing": "Comparing groups",
     "maps": "Maps",
     "recipe": "Recipe options",
