@@ -18,8 +18,8 @@ NAMES = [
 
 
 def sheets_of(exports):
-    book = CalamineWorkbook.from_path(exports.file("results.xlsx"), load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_path(exports.file("results.xlsx"))
+    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
 
 
 def as_stored(cell):
