@@ -56,6 +56,8 @@ class NumberMeasures:
     predicted: Vector
     estimates: Estimates
     baseline: dict[str, float]
+    # How many objects, or groups, the intervals rest on.
+    units: int
 
     def summary(self) -> dict[str, Any]:
         return _plain(self.estimates) | {"predictions": len(self.actual), "baseline": _defined(self.baseline)}
@@ -184,7 +186,7 @@ def number_measures(
         _fit(np.array([term.mean() for term in terms]), scale), _fit(np.array(list(map(bootstrap.means, terms))), scale)
     )
     baseline = {"r": np.nan, "r2": 0.0, "rmse": x.std() * scale, "mae": np.abs(x - x.mean()).mean() * scale}
-    return NumberMeasures(actual, predicted, estimates, baseline)
+    return NumberMeasures(actual, predicted, estimates, baseline, round(len(actual) / bootstrap.rows_per_unit))
 
 
 def _fit(means: Matrix, scale: float) -> dict[str, Vector]:
