@@ -13,7 +13,7 @@ from analytics.journal import Journal, ProgressListener
 from analytics.pipeline import run
 from analytics.read.inputs import Input, InputFile, Inputs
 from analytics.recipe import Recipe, parse_recipe
-from analytics.report.files import write_files
+from analytics.report.files import write_result
 from analytics.report.summary import summary_of
 from analytics.report.tables import result_tables
 
@@ -29,9 +29,9 @@ class Result:
     recipe: Recipe
     _analysis: Analysis
 
-    def write(self, folder: str | os.PathLike[str]) -> None:
-        """Write the files that `corazon run` would."""
-        write_files(self._analysis, Path(folder))
+    def write(self, folder: str | os.PathLike[str], *, figures: bool = True) -> None:
+        """Write the files that `corazon run` would. Without `figures`, the SVG files and the report are left out."""
+        write_result(self._analysis, Path(folder), figures=figures)
 
     def __repr__(self) -> str:
         return f"<Result with tables {', '.join(self.tables)}>"

@@ -71,13 +71,15 @@ def run(
     to_label: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A second table, for the evaluated model to label.")
     ] = None,
-    no_figures: Annotated[bool, typer.Option("--no-figures", help="Write only the tables.")] = False,
+    no_figures: Annotated[
+        bool, typer.Option("--no-figures", help="Write only the tables, without figures or report.")
+    ] = False,
 ) -> None:
     """Analyse a table on this machine, with no server."""
     from corazon_web.commands.run import run_locally
 
     side_files = {"samples": samples, "gene_info": gene_info, "gene_sets": gene_sets, "to_label": to_label}
-    run_locally(tables, out, recipe, side_files)
+    run_locally(tables, out, recipe, side_files, figures=not no_figures)
 
 
 app.command()(score)

@@ -11,13 +11,18 @@ from ninja.security import HttpBearer
 
 from analytics.errors import InputError
 from analytics.explain.enrichment_terms import require_gene_clusters
+from analytics.export.offers import offered
+from analytics.export.settings import FigureSettings
+from analytics.figures.blocks import figures_in
+from analytics.figures.catalogue import sections_in
+from analytics.figures.stored import Views
 from analytics.recipe import Recipe, parse_recipe
 from jobs import states, submissions
 from jobs.datasets import store_as
 from jobs.disk import DISK_FULL, is_disk_full
-from jobs.downloads import download
+from jobs.downloads import NotReady, download, exported
 from jobs.gene_sets import installed, store_collection
-from jobs.layout import in_page_order
+from jobs.layout import VIEWS, in_page_order
 from jobs.models import ROLES, ApiToken, Job, Status
 from jobs.secrets import JOB_KEY, digest
 from jobs.visitors import Visitor
@@ -28,6 +33,10 @@ Submit a table, poll the job until its status is `download`, then fetch its file
 A guest sends no credentials, and sends the job's `key` as the token to cancel or delete it. A registered user sends
 a token from the Account page. The options of `recipe` are under Schemas, as `Recipe`.
 """
+FIGURE_PARAMETERS = [
+    {"name": name, "in": "query", "description": schema["title"], "schema": schema}
+    for name, schema in FigureSettings.model_json_schema()["properties"].items()
+]
 
 
 class ApiRequest(HttpRequest):
@@ -144,6 +153,24 @@ def job_file(request: ApiRequest, id: str, name: str) -> HttpResponseBase:
     if response := download(_readable(request, id), name):
         return response
     raise HttpError(404, "The job has no such file. Its status lists the files that it has.")
+
+
+@api.get(
+    "/jobs/{id}/exports/{name}",
+    response={200: bytes, 202: Message, 404: Message, 422: Message},
+    summary="Export a figure, the report or another product",
+    openapi_extra={"parameters": FIGURE_PARAMETERS},
+)
+def job_export(request: ApiRequest, id: str, name: str) -> HttpResponseBase:
+    """`name` is such as `heatmap.pdf` or `report.html`. The answer is 202 until the file is made: ask again."""
+    job = _readable(request, id)
+    if (answer := exported(job, name, request.GET.dict())) is None:
+        if job.status != Status.DOWNLOAD:
+            raise HttpError(404, "A job has exports only once its status is download.")
+        figures = ", ".join(figure.name for figure in figures_in(sections_in(Views(job.folder / VIEWS))))
+        as_files = f" Its figures, as .png, .svg or .pdf, are: {figures}." * bool(figures)
+        raise HttpError(404, f"The job has no such export. It has: {', '.join(offered(job.files))}.{as_files}")
+    return answer.as_json() if isinstance(answer, NotReady) else answer
 
 
 @api.post("/jobs/{id}/cancel", response={200: JobState, 403: Message, 404: Invalid}, summary="Cancel a job")

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from jobs import submissions
 from jobs.datasets import discard_if_unused
+from jobs.exports import CACHE
 from jobs.models import ROLES, Dataset, Job
 
 UNUSED_UPLOAD_LIFE = timedelta(days=1)
@@ -24,7 +25,7 @@ def clear_expired() -> None:
         unused = unused.exclude(Exists(Job.objects.filter(**{role: OuterRef("pk")})))
     for dataset in unused:
         discard_if_unused(dataset)
-    for cache in settings.DATA_DIR.glob("datasets/*/cache"):
+    for cache in (*settings.DATA_DIR.glob("datasets/*/cache"), *settings.DATA_DIR.glob(f"results/*/{CACHE}")):
         with suppress(OSError):
             if cache.stat().st_mtime < long_ago.timestamp():
                 shutil.rmtree(cache)

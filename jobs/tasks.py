@@ -5,18 +5,22 @@ from typing import Any
 
 from celery import shared_task
 
-from jobs.previews import is_marked, mark
+from jobs.exports import Export
+from jobs.previews import preview_slot
+from jobs.slots import Slot
 from jobs.sources import Source
 from jobs.worker.attempts import work_through_queue
+from jobs.worker.exporting import make_export
 from jobs.worker.previewing import make_preview
 
 logger = logging.getLogger(__name__)
 
-# Previews have a queue and child processes of their own, so that they never wait behind a long job.
+# Previews and exports have a queue and child processes of their own, so that they never wait behind a long job.
 JOBS_QUEUE, QUICK_QUEUE = "jobs", "quick"
 
 run_waiting_jobs = shared_task(name="run_waiting_jobs", queue=JOBS_QUEUE)(work_through_queue)
 preview = shared_task(name="preview", queue=QUICK_QUEUE)(make_preview)
+export = shared_task(name="export", queue=QUICK_QUEUE)(make_export)
 
 
 def announce_jobs() -> bool:
@@ -24,9 +28,18 @@ def announce_jobs() -> bool:
 
 
 def ask_for_preview(source: Source) -> None:
-    if not is_marked(source, "asked") and not is_marked(source, "made"):
-        mark(source, "asked")
-        _publish(preview, {role: dataset.pk for role, dataset in source.datasets.items()}, source.read.model_dump())
+    numbers = {role: dataset.pk for role, dataset in source.datasets.items()}
+    _ask(preview_slot(source), preview, numbers, source.read.model_dump())
+
+
+def ask_for_export(wanted: Export) -> None:
+    _ask(wanted.slot, export, wanted.job.pk, wanted.name, wanted.options)
+
+
+def _ask(slot: Slot, task: Any, *arguments: Any) -> None:
+    if not slot.is_marked("asked") and not slot.is_marked("made"):
+        slot.mark("asked")
+        _publish(task, *arguments)
 
 
 def _publish(task: Any, *arguments: Any) -> bool:

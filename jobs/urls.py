@@ -1,7 +1,7 @@
 from django.urls import path
 
 from jobs.api import api
-from jobs.views import explore, job, lookup, submit
+from jobs.views import explore, export, job, lookup, submit
 
 urlpatterns = [
     path("", submit.submit_page, name="submit"),
@@ -16,6 +16,7 @@ urlpatterns = [
     path("results/<str:job_id>/delete", job.delete, name="job-delete"),
     path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),
     path("results/<str:job_id>/figures/<slug:name>", job.figure, name="job-figure"),
+    path("results/<str:job_id>/exports/<str:name>", export.export, name="job-export"),
     path("results/<str:job_id>/names/<slug:side>", explore.names, name="job-names"),
     path("results/<str:job_id>/gene", explore.gene, name="job-gene"),
     path("results/<str:job_id>/selection", explore.selection_file, name="job-selection"),

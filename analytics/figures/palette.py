@@ -8,7 +8,7 @@ DISTINCT = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933",
     "#882255", "#44aa99", "#661100", "#ddcc77",
 )  # fmt: skip
-# An exported figure may take another, whose colours repeat: Paul Tol's bright ones, ColorBrewer's Dark2, or greys.
+# An exported figure may take another: Paul Tol's bright colours, ColorBrewer's Dark2, or greys, which repeat.
 PALETTES = {
     "page": DISTINCT,
     "bright": ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377"),
@@ -28,7 +28,7 @@ SCALES = {
 
 
 def colour_of_cluster(number: int, palette: Sequence[str] = DISTINCT) -> str:
-    if number <= len(palette) or palette is not DISTINCT:
+    if number <= len(palette) or palette is PALETTES["greys"]:
         return palette[(number - 1) % len(palette)] if number else UNASSIGNED
     channels = hls_to_rgb(number * GOLDEN_TURN % 1, (0.35, 0.5, 0.65)[number % 3], 0.55)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)

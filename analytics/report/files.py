@@ -27,6 +27,17 @@ def write_files(analysis: Analysis, folder: Path) -> None:
     write_json(summary_of(analysis) | {"files": files}, folder / "summary.json")
 
 
+def write_result(analysis: Analysis, folder: Path, *, figures: bool) -> None:
+    """All that a run without a server leaves. Without `figures`, nothing that draws is even loaded."""
+    write_files(analysis, folder)
+    if figures:
+        from analytics.export.folder import write_figures
+
+        names = write_figures(analysis, folder)
+        summary = json.loads((folder / "summary.json").read_bytes())
+        write_json(summary | {"files": [*summary["files"], *names]}, folder / "summary.json")
+
+
 def write_table(table: pl.DataFrame, path: Path) -> None:
     table.write_csv(path, separator="\t", null_value="NA")
 

@@ -13,7 +13,9 @@ from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
 
 
-def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_files: dict[str, Path | None]) -> None:
+def run_locally(
+    tables: list[Path], out: Path, recipe_file: Path | None, side_files: dict[str, Path | None], *, figures: bool
+) -> None:
     given = {role: path for role, path in side_files.items() if path}
     inputs = Inputs(
         [InputFile(str(table), _readable(table)) for table in tables],
@@ -28,11 +30,11 @@ def run_locally(tables: list[Path], out: Path, recipe_file: Path | None, side_fi
         keep.append(recipe_file)
 
     from analytics.pipeline import run
-    from analytics.report.files import write_files
+    from analytics.report.files import write_result
 
     with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
         analysis = run(inputs, recipe, Journal(on_progress))
-        write_files(analysis, folder)
+        write_result(analysis, folder, figures=figures)
     print(f"{analysis.in_words}.")
     for note in analysis.journal.notes:
         print(f"Note: {note}")

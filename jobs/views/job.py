@@ -13,6 +13,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
+from analytics.export.offers import offered
+from analytics.export.settings import FILE_FORMATS, FigureSettings
 from analytics.figures.catalogue import chart_in, sections_in
 from analytics.figures.palette import page_colours
 from analytics.figures.stored import Views, for_the_page
@@ -21,10 +23,13 @@ from jobs import states, submissions
 from jobs.downloads import download
 from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
+from jobs.recipe_form.fields import _fields
 from jobs.views.lookup import invalid
 from jobs.visitors import Visitor
 
 View = Callable[..., HttpResponseBase]
+
+FIGURE_FIELDS = _fields(FigureSettings.model_json_schema()["properties"], "export.")
 
 
 def with_job(*, control: bool = False) -> Callable[[View], View]:
@@ -107,5 +112,8 @@ def _result(job: Job) -> dict[str, Any]:
         "colours": page_colours(),
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
         "archive": ARCHIVE,
+        "exports": offered(job.files),
+        "file_formats": FILE_FORMATS,
+        "figure_fields": [(field, field.text_of(field.default)) for field in FIGURE_FIELDS],
         **{side: noun_for(side, summary["table"]["kind"]) for side in ("genes", "samples")},
     }

@@ -1,9 +1,13 @@
 """What the child process can be asked to do. Arguments and answers are plain JSON."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from analytics import pipeline
+from analytics.export.offers import EXPORTS
+from analytics.export.settings import FigureSettings, FileFormat
+from analytics.figures.catalogue import chart_in
+from analytics.figures.stored import Views
 from analytics.journal import Journal, ProgressListener
 from analytics.preview import preview_of
 from analytics.read.inputs import InputFile, Inputs
@@ -45,6 +49,23 @@ def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: d
         genes = pipeline.read_genes(inputs, options)
         keep_reading(genes, Path(parsed))
     return preview_of(pipeline.read_all(inputs, options, genes))
+
+
+def export(on_progress: ProgressListener, *, name: str, result: str, target: str, **options: Any) -> None:
+    """matplotlib is loaded only here, so that no job or preview waits for it."""
+    views = Views(Path(result) / VIEWS)
+    if name in EXPORTS:
+        from analytics.export.products import make
+
+        make(name, Path(result), views, Path(target))
+        return
+
+    from analytics.export.drawing import drawn
+
+    figure, file_format = name.split(".")
+    chart = chart_in(views, figure, options["choices"])
+    assert chart
+    Path(target).write_bytes(drawn(chart, cast(FileFormat, file_format), FigureSettings(**options["settings"])))
 
 
 def _inputs(files: Files) -> Inputs:

@@ -29,8 +29,8 @@ def out(tmp_path):
 def corazon_run(tmp_path, monkeypatch, capsys):
     """Run the command in this process; gives its exit status and standard error."""
 
-    def run(table, out, recipe=None):
-        arguments = ["corazon", "run", str(table), "--out", str(out)]
+    def run(table, out, recipe=None, *, figures=False):
+        arguments = ["corazon", "run", str(table), "--out", str(out), *["--no-figures"] * (not figures)]
         if recipe is not None:
             (tmp_path / "given.json").write_text(json.dumps(recipe))
             arguments += ["--recipe", str(tmp_path / "given.json")]
@@ -78,6 +78,25 @@ def test_a_new_run_removes_the_earlier_results_and_nothing_else(corazon_run, tab
     assert {file.stem for file in out.glob("*.tsv")} == {"normalized", "factors", "excluded", "mine"}
 
 
+def test_figures_and_the_report_are_written_as_in_python_and_cleared_by_the_next_run(corazon_run, table, out, tmp_path):
+    assert corazon_run(table, out, figures=True) == (0, "")
+    written = contents(out)
+    assert {"heatmap.svg", "pca.svg", "profiles.svg", "libraries.svg", "report.html"} <= set(written)
+    assert set(json.loads(written["summary.json"])["files"]) == set(written)
+    analytics.analyse(table).write(tmp_path / "python")
+    assert contents(tmp_path / "python").keys() == written.keys()
+    assert contents(tmp_path / "python")["heatmap.svg"] == written["heatmap.svg"]
+    corazon_run(table, out)
+    assert {file.suffix for file in out.iterdir()} == {".tsv", ".json"}
+
+
+def test_without_figures_nothing_that_draws_is_loaded(table, out):
+    command = [sys.executable, "-X", "importtime", "-m", "corazon_web", "run", table, "--out", out, "--no-figures"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "analytics.report.files" in imports
+    assert [name for name in ("matplotlib", "analytics.export", "analytics.sections") if name in imports] == []
+
+
 def test_a_refusal_keeps_the_earlier_results(corazon_run, table, out):
     corazon_run(table, out)
     before = contents(out)
@@ -110,7 +129,7 @@ def test_an_unusable_folder_is_refused(corazon_run, table, out, obstruct):
 
 def test_a_terminal_gets_a_progress_bar(table, out):
     screen, terminal = pty.openpty()
-    command = [sys.executable, "-m", "corazon_web", "run", table, "--out", out]
+    command = [sys.executable, "-m", "corazon_web", "run", table, "--out", out, "--no-figures"]
     shown = b""
     with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(terminal)

@@ -13,6 +13,7 @@ JOB_ROUTES = {
     "job-status": ("get", []),
     "job-file": ("get", ["normalized.tsv"]),
     "job-figure": ("get", ["pca"]),
+    "job-export": ("get", ["pca.svg"]),
     "job-names": ("get", ["genes"]),
     "job-gene": ("get", []),
     "job-selection": ("post", []),
@@ -26,6 +27,7 @@ JOB_ROUTES = {
     "job-cancel": ("post", []),
     "job-delete": ("post", []),
 }
+STATUSES = {"job-export": 202}
 CHANGING = {"job-again", "job-cancel", "job-delete"}
 CHANGING |= {"job-cluster-significant", "job-cluster-selection", "job-keep-k", "job-save-view", "job-delete-view"}
 
@@ -47,13 +49,13 @@ def test_a_users_job_is_invalid_to_everyone_else(client, child, owner, other_use
     client.force_login(other_user)
     assert call(client, route, job).status_code == 404
     client.force_login(owner)
-    assert call(client, route, job).status_code in (200, 302)
+    assert call(client, route, job).status_code in (STATUSES.get(route, 200), 302)
 
 
 @pytest.mark.parametrize("route", JOB_ROUTES)
 def test_a_guests_id_lets_anyone_read_but_not_change(client, child, route):
     compared_job()
-    assert call(client, route, run_next(child)).status_code == (403 if route in CHANGING else 200)
+    assert call(client, route, run_next(child)).status_code == (403 if route in CHANGING else STATUSES.get(route, 200))
 
 
 def test_a_browser_lists_and_controls_its_own_guest_jobs(client):

@@ -8,15 +8,13 @@ from jobs.models import Dataset, Job
 from jobs.previews import stored_preview
 from jobs.sources import Source
 from jobs.worker import previewing
-from jobs.worker.supervision import Pool
 from tests.support.jobs import GUEST, queued_job, run_next, upload
+from tests.support.quick import lend_for_quick_tasks
 
 
 @pytest.fixture
 def preview(child, monkeypatch):
-    pool = Pool()
-    pool._idle.put(child)
-    monkeypatch.setattr(previewing, "quick_children", pool)
+    lend_for_quick_tasks(child, monkeypatch)
 
     def make(datasets, **read):
         previewing.make_preview({role: dataset.pk for role, dataset in datasets.items()}, read)

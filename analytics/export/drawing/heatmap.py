@@ -10,9 +10,9 @@ from analytics.export.drawing.keys import Key, Keys, Legend
 from analytics.export.drawing.look import INK, Look, Scale
 from analytics.export.drawing.marks import swatch
 from analytics.export.drawing.plot import LONGEST_TURNED_NAME
-from analytics.export.drawing.sheet import Box, Sheet
+from analytics.export.drawing.sheet import Box, Sheet, as_one_line
 from analytics.export.drawing.texts import ink_on
-from analytics.export.drawing.ticks import NAME_PITCH
+from analytics.export.drawing.ticks import NAME_PITCH, SMALLEST_NAME
 from analytics.export.drawing.words import LINE, clipped, fitted, widest, width_of, wrapped
 from analytics.figures.grid import Colouring
 from analytics.figures.heatmap import Strip, Window
@@ -21,8 +21,8 @@ from analytics.figures.scatter import MOST_IN_LEGEND
 # In ems.
 TRACK, BAND, GAP, BETWEEN_TRACKS = 1.15, 2.1, 0.4, 0.12
 ROW_TREE, COLUMN_TREE, USUAL_HEIGHT, TALLEST_ROW, LONGEST_TRACK_NAME = 8, 4.5, 48, 2, 14
-# Names shrink this far before they are left out. Up to so many rows, the figure grows to name them all.
-SMALLEST_NAME, MOST_ROWS_NAMED = 0.7, 100
+# Up to so many rows, the figure grows to name them all.
+MOST_ROWS_NAMED = 100
 SHARE_FOR_NAMES = 0.33
 LEAST_POINTS_PER_BAND = 5
 
@@ -152,8 +152,8 @@ class Side:
             across += depth
         for place, name in enumerate(self.names, self.strip.start):
             self._write_outwards(name, self._along(place + 0.5), other.end + GAP * em, size=self.name_size)
-        place = self.start + self.length / 2, other.end + em * (2 * GAP + self._names_depth)
-        x, y = place[::-1] if self.is_rows else place
+        middle = self.start + self.length / 2, other.end + em * (2 * GAP + self._names_depth)
+        x, y = middle[::-1] if self.is_rows else middle
         self.sheet.write_lines(wrapped(self.label, self.length / em, 1), x, y, turned=self.is_rows, ha="center")
 
     def _draw_tree(self, across: float) -> None:
@@ -170,9 +170,7 @@ class Side:
             (self._along(at[shown]), across + self.tree * (1 - np.minimum(up[shown], 1)))
             for at, up in ((start, low), (end, high))
         ]
-        # One path, broken after each stroke, is much quicker to write than two thousand.
-        broken = np.pad(np.reshape(self._on_sheet(ends), (-1, 2, 2)), [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
-        self.sheet.paper.plot(*broken.reshape(-1, 2).T, color=INK, linewidth=0.8 * self.sheet.look.hairline)
+        self.sheet.paper.plot(*as_one_line(self._on_sheet(ends)), color=INK, linewidth=0.8 * self.sheet.look.hairline)
 
     def _draw_track(self, track: Colouring, across: float, depth: float) -> None:
         firsts = np.flatnonzero(np.append(True, track.values[1:] != track.values[:-1]))

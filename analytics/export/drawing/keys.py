@@ -8,7 +8,7 @@ import numpy as np
 
 from analytics.export.drawing.look import INK, Scale
 from analytics.export.drawing.sheet import Box, Sheet
-from analytics.export.drawing.ticks import numbered, share_of
+from analytics.export.drawing.ticks import Ticks, numbered, share_of
 from analytics.export.drawing.words import LINE, clipped, fitted, widest, width_of
 
 # In ems.
@@ -88,6 +88,8 @@ class Keys:
         sheet, em, limits = self._sheet, self._sheet.look.em, (scale.low, scale.high)
         sheet.paint(scale.of(np.linspace(*limits, 256)[None]), box)
         ticks = numbered(limits, box.width / em, level=True)
+        if len(ticks.places) < 2:
+            ticks = Ticks(limits, [f"{float(f'{end:.3g}'):,g}".replace("-", "−") for end in limits])
         places = box.left + box.width * share_of(np.array(ticks.places), limits)
         sheet.paper.vlines(places, box.bottom, box.bottom + 0.25 * em, INK, linewidth=sheet.look.hairline)
         for x, label in zip(places, ticks.labels, strict=True):

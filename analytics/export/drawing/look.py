@@ -61,7 +61,6 @@ class Look:
 
     @property
     def style(self) -> dict[str, Any]:
-        ticks = {"major.size": 0.35 * self.em, "major.pad": 0.3 * self.em, "major.width": self.hairline, "color": INK}
         return {
             # It comes with matplotlib. A reader of an SVG may lack it, and the others are narrower, so they fit too.
             "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],
@@ -75,12 +74,11 @@ class Look:
             "axes.edgecolor": INK,
             "axes.facecolor": "none",
             "axes.linewidth": self.hairline,
-            "axes.spines.top": False,
-            "axes.spines.right": False,
             "axes.titley": 1,
             "grid.color": "#e2e0db",
             "grid.linewidth": self.hairline,
-            **{f"{axis}tick.{name}": value for axis in "xy" for name, value in ticks.items()},
+            "xtick.color": INK,
+            "ytick.color": INK,
         }
 
     def colour(self, colour: Colour) -> str:

@@ -10,7 +10,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from analytics.export.drawing.keys import Key, Legend
 from analytics.export.drawing.look import Look, Scale
-from analytics.export.drawing.sheet import paint
+from analytics.export.drawing.sheet import as_one_line, paint
 from analytics.figures.chart import Bars, Boxes, Cells, Chart, Labels, Line, Links, Panel, Points, Rule
 
 # More points than this, each a shape of its own, make a file that editors choke on.
@@ -137,8 +137,7 @@ def _boxes(axes: Axes, mark: Boxes, look: Look) -> None:
 def _links(axes: Axes, mark: Links, look: Look) -> None:
     ends, colour = mark.ends.reshape(-1, 2, 2), look.colour(mark.colour)
     if not mark.arrows:
-        broken = np.pad(ends.astype(float), [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
-        axes.plot(*broken.T, color=colour, linewidth=look.pixel)
+        axes.plot(*as_one_line(ends), color=colour, linewidth=look.pixel)
         return
     axes.update_datalim(ends.reshape(-1, 2))
     head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": look.em, "shrinkA": 0, "shrinkB": 0}

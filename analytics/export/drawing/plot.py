@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import NullLocator
+from matplotlib.patches import Rectangle
 
+from analytics.export.drawing.look import INK
 from analytics.export.drawing.marks import draw_marks
-from analytics.export.drawing.sheet import Box, Sheet
+from analytics.export.drawing.sheet import Box, Sheet, as_one_line
 from analytics.export.drawing.texts import write_texts
-from analytics.export.drawing.ticks import Limits, Ticks, numbered, ticks_of
+from analytics.export.drawing.ticks import Limits, Ticks, numbered, share_of, ticks_of
 from analytics.export.drawing.words import LINE, clipped, printable, wrapped
 from analytics.figures.chart import Cells, Chart, Panel
 
-# In ems: a tick with its gap, and the gap before a title.
-TICK, GAP = 0.65, 0.4
-LONGEST_TURNED_NAME = 22
+# In ems: a tick, the same with its gap, and the gap before a title.
+TICK_LENGTH, TICK, GAP = 0.35, 0.65, 0.4
+LONGEST_TURNED_NAME = 18
 # The most that names may take of the room that their panel has.
 SHARE_FOR_NAMES = 0.45
 MOST_TITLE_LINES = 3
@@ -49,7 +50,8 @@ class Plot:
     def __init__(self, sheet: Sheet, chart: Chart, panel: Panel, *, bare: bool) -> None:
         self.sheet, self.panel, self.bare = sheet, panel, bare
         self.axes = sheet.figure.add_axes((0, 0, 1, 1))
-        self.axes.set(xscale="log" if panel.x.log else "linear", yscale="log" if panel.y.log else "linear")
+        self.axes.set_axis_off()
+        self.axes.set(**{f"{name}scale": "log" for name, axis in (("x", panel.x), ("y", panel.y)) if axis.log})
         draw_marks(self.axes, panel, chart, sheet.look)
         self.axes.autoscale()
         self.limits = panel.x.limits or self.axes.get_xlim(), panel.y.limits or self.axes.get_ylim()
@@ -85,23 +87,32 @@ class Plot:
         sheet, axes, panel, em = self.sheet, self.axes, self.panel, self.sheet.look.em
         sheet.place(axes, box)
         axes.set(xlim=frame.limits[0], ylim=frame.limits[1])
-        turn = {"rotation": 90, "rotation_mode": "anchor", "ha": "right", "va": "center"} if frame.x.turned else {}
-        for axis, ticks, style in ((axes.xaxis, frame.x, turn), (axes.yaxis, frame.y, {})):
-            axis.set_ticks(ticks.places, ticks.labels, **style)
-            axis.set_minor_locator(NullLocator())
-            # Placed by hand like the titles, which spares matplotlib measuring every label again.
-            axis.set_label_coords(0, 0)
-        if self._framed:
-            axes.spines[:].set(visible=True, color="#c8c5bf")
-        else:
-            has_cells = any(isinstance(mark, Cells) for mark in panel.marks)
-            axes.spines["bottom"].set_visible(not panel.x.hidden and not has_cells)
-            axes.spines["left"].set_visible(not panel.y.hidden and not has_cells)
+        self._draw_axes(box, frame)
         below = box.bottom + em * ((TICK + frame.x.depth) * bool(frame.x.labels) + GAP)
         sheet.write_lines(frame.x_title, box.left + box.width / 2, below, ha="center")
         sheet.write_lines(frame.y_title, box.left - left_margin, box.top + box.height / 2, turned=True, ha="center")
         sheet.write_lines(frame.title, box.left, box.top - em * (LINE * len(frame.title) + GAP / 2), weight="bold")
         write_texts(sheet, panel, box, frame.limits)
+
+    def _draw_axes(self, box: Box, frame: Frame) -> None:
+        """On the paper itself: matplotlib's own ticks are five objects each, and took nearly half of all the time."""
+        sheet, panel, em, x, y = self.sheet, self.panel, self.sheet.look.em, frame.x, frame.y
+        across = box.left + box.width * share_of(np.array(x.places), frame.limits[0], log=panel.x.log)
+        up = box.bottom - box.height * share_of(np.array(y.places), frame.limits[1], log=panel.y.log)
+        for place, label in zip(across, x.labels, strict=True):
+            below = box.bottom + em * (TICK if x.turned else TICK + LINE / 3)
+            sheet.write(label, place, below, size=x.size, turned=x.turned, ha="right" if x.turned else "center")
+        for place, label in zip(up, y.labels, strict=True):
+            sheet.write(label, box.left - TICK * em, place, size=y.size, ha="right")
+        strokes = [(place, box.bottom, place, box.bottom + TICK_LENGTH * em) for place in across]
+        strokes += [(box.left, place, box.left - TICK_LENGTH * em, place) for place in up]
+        if not any(isinstance(mark, Cells) for mark in panel.marks):
+            strokes += [(box.left, box.bottom, box.right, box.bottom)] * (not panel.x.hidden)
+            strokes += [(box.left, box.top, box.left, box.bottom)] * (not panel.y.hidden)
+        sheet.paper.plot(*as_one_line(strokes), color=INK, linewidth=sheet.look.hairline)
+        if self._framed:
+            outline = Rectangle(box[:2], box.width, box.height, fill=False, color="#c8c5bf", lw=sheet.look.hairline)
+            sheet.paper.add_artist(outline)
 
 
 class DeepPlot:

@@ -109,3 +109,9 @@ def paint(axes: Axes, colours: np.ndarray, extent: tuple[float, float, float, fl
         if colours.shape[axis] > 1:
             colours = colours.repeat(-(-LEAST_PICTURE_PIXELS // colours.shape[axis]), axis=axis)
     axes.imshow(colours, extent=extent, aspect="auto", interpolation="none")
+
+
+def as_one_line(strokes: Any) -> np.ndarray:
+    """The x and y of a line that breaks after each stroke, which is much quicker to write than many lines."""
+    ends = np.array(strokes, dtype=float).reshape(-1, 2, 2)
+    return np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2).T

@@ -61,7 +61,8 @@ def _write_names(sheet: Sheet, names: list[tuple[float, float, str, str]], panel
         lines = text.split("\n")
         width, height = (widest(lines) + PADDING) * NAME_SIZE * em, len(lines) * LINE * NAME_SIZE * em
         reach = np.array([width, height]) / 2 + CLEARANCE * em
-        tried = (Box(*([x - width / 2, y - height / 2] + reach * way), width, height) for way in DIRECTIONS)
+        corners = [x - width / 2, y - height / 2] + reach * DIRECTIONS
+        tried = (Box(left, top, width, height) for left, top in corners)
         free = [box for box in tried if panel.holds(box) and not any(map(box.overlaps, taken))]
         if free:
             taken.append(box := min(free, key=lambda box: any(map(box.overlaps, points))))

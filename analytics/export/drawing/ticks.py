@@ -13,6 +13,8 @@ from analytics.figures.chart import Axis
 Limits = tuple[float, float]
 # Names this close together still do not touch.
 NAME_PITCH = 1.1
+# Names shrink this far before any is left out. Those that then remain stand further apart.
+SMALLEST_NAME, THINNED_PITCH = 0.7, 1.6
 GAP = 0.7
 
 
@@ -25,6 +27,7 @@ class Ticks:
     depth: float = 0
     overhang: float = 0
     turned: bool = False
+    size: float = 1
 
 
 def ticks_of(axis: Axis, limits: Limits, length: float, *, level: bool, room: float) -> Ticks:
@@ -39,9 +42,11 @@ def ticks_of(axis: Axis, limits: Limits, length: float, *, level: bool, room: fl
 def _named(names: Sequence[str], length: float, room: float, *, level: bool) -> Ticks:
     if level and widest(names) + GAP <= length / len(names):
         return Ticks(range(len(names)), fitted(names, math.inf), LINE)
-    every = math.ceil(len(names) * NAME_PITCH / length)
+    size, every = min(1, length / len(names) / NAME_PITCH), 1
+    if size < SMALLEST_NAME:
+        size, every = 1, math.ceil(len(names) * THINNED_PITCH / length)
     labels = fitted(names, room)[::every]
-    return Ticks(range(0, len(names), every), labels, widest(labels), LINE / 2, turned=level)
+    return Ticks(range(0, len(names), every), labels, widest(labels) * size, LINE / 2, turned=level, size=size)
 
 
 def numbered(limits: Limits, length: float, *, level: bool, whole: bool = False, log: bool = False) -> Ticks:

@@ -17,7 +17,9 @@ export class Figure {
     this.element = element;
     this.name = element.dataset.figure;
     this.controls = make("div", { className: "controls" });
-    this.toolbar = element.appendChild(make("div", { className: "toolbar" }, this.controls));
+    const onclick = async () => (await import("../export/dialog.js")).openExport(this);
+    this.exportButton = make("button", { type: "button", className: "button small export-button", disabled: true, onclick }, "Export");
+    this.toolbar = element.appendChild(make("div", { className: "toolbar" }, this.controls, this.exportButton));
     this.caption = element.appendChild(make("p", { className: "caption", ariaLive: "polite" }));
     this.canvas = element.appendChild(make("div", { className: "canvas" }));
     if (this.choices.size > Number(this.choices.has("gene"))) element.closest("details")?.setAttribute("open", "");
@@ -61,6 +63,7 @@ export class Figure {
 
   #draw(chart) {
     this.chart = chart;
+    this.exportButton.disabled = false;
     showControls(this.controls, chart.controls, (choices) => this.choose(choices));
     this.caption.textContent = chart.caption;
     if (chart.kind === "Chart") return drawChart(this.canvas, chart);
