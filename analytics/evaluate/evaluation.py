@@ -89,7 +89,7 @@ class Evaluation:
 
     def summary(self) -> dict[str, Any]:
         options, of_classes, measured = self.problem.options, bool(self.problem.target.classes), self.measures.summary()
-        facts = {
+        facts: dict[str, Any] = {
             "target": options.target,
             "task": "classes" if of_classes else "number",
             "model": options.model,

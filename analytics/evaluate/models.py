@@ -98,7 +98,7 @@ def _classify(model: Any, train: Matrix, target: Target, test: Matrix) -> Answer
         return Answers(scores.argmax(axis=1), scores, gaps)
     columns = []
     for code in present[1:] if len(present) <= 2 else present:
-        columns.append(model.fit(train, (target.values == code).astype(np.intp)).decision_function(test))
+        columns.append(_decisions(model.fit(train, target.values == code), test))
         converged &= _converged(model)
     decisions = np.column_stack([-columns[0], *columns] if len(present) == 2 else columns or [np.ones(len(test))])
     if len(present) > 1:
@@ -107,6 +107,13 @@ def _classify(model: Any, train: Matrix, target: Target, test: Matrix) -> Answer
     scores[:] = np.minimum(decisions.min(axis=1, keepdims=True), 0) - 1
     scores[:, present] = decisions
     return Answers(scores.argmax(axis=1), scores, gaps, converged)
+
+
+def _decisions(model: Any, test: Matrix) -> Vector:
+    """As `decision_function` gives them, without its checks, and without libsvm's walk over the support vectors."""
+    if getattr(model, "kernel", None) == "precomputed":
+        return test[:, model.support_] @ model.dual_coef_[0] + model.intercept_
+    return test @ model.coef_[0] + model.intercept_
 
 
 def _regress(model: Any, train: Matrix, numbers: Vector, test: Matrix) -> Answers:

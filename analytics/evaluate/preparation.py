@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analytics.errors import InputError
 from analytics.evaluate.material import Material
 from analytics.evaluate.target import Target
 from analytics.journal import Journal
@@ -19,6 +20,8 @@ from analytics.table import Indices, Mask, Matrix, Vector
 
 # A feature that varies by less than this share of its level is constant but for rounding.
 ROUNDING = 1e-12
+# Trees hold values, and SVMs their products, in single precision.
+LARGEST_VALUE = 1e15
 
 
 class Prepared(NamedTuple):
@@ -51,6 +54,11 @@ def prepared(material: Material, recipe: Recipe, train: Indices, test: Indices, 
         values = scaled_like(with_gaps[:known, chosen].T, values[:, chosen].T, steps.scale_genes).T
         features = features[chosen]
     values = _projected(values, known, recipe, options) if len(features) else np.zeros((len(values), 1))
+    if (peak := max(values.max(), -values.min())) > LARGEST_VALUE:
+        raise InputError(
+            f"Values of up to {peak:.0e} are too large for a predictor. Take log2 (normalize.log2), or scale each "
+            "gene (normalize.scale_genes)."
+        )
     return Prepared(values[:known], values[known:], features)
 
 
@@ -110,7 +118,9 @@ def _projected(values: Matrix, known: int, recipe: Recipe, options: Evaluate) ->
         centred = values - values[:known].mean(axis=0)
         return centred @ leading_axes(centred[:known], count, seed=recipe.seed)
     amounts = np.maximum(np.exp2(values) - recipe.normalize.pseudocount if recipe.normalize.log2 else values, 0)
-    drawn = ca.embed(amounts[:known], Ca.model_construct(dimensions=count), seed=recipe.seed, journal=Journal())
+    # A map on the page is held to three dimensions, and a model is not.
+    wanted = Ca.model_construct(method="ca", dimensions=count)
+    drawn = ca.embed(amounts[:known], wanted, seed=recipe.seed, journal=Journal())
     # An object lies at the mean of the features' standard coordinates, weighted by its profile.
     spreads = np.sqrt(drawn.facts["inertia"])
     real = spreads > 1e-7 * spreads[0]

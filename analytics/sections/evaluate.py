@@ -22,10 +22,8 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     found = analysis.findings["evaluate"]
     assert isinstance(found, Evaluation)
     measures, noun = found.measures, analysis.object_noun
-    verdict, *measured = (
-        class_blocks(measures) if isinstance(measures, ClassMeasures) else number_blocks(measures, held_out=True)
-    )
-    blocks = [verdict, _how(found, noun), *_cautions(analysis, found), *measured, *_chance(found), *_reliability(found)]
+    measured = class_blocks(measures) if isinstance(measures, ClassMeasures) else number_blocks(measures, held_out=True)
+    blocks = [_how(found, noun), *_cautions(analysis, found), *measured, *_chance(found), *_reliability(found)]
     blocks += [*_training_fit(found, noun), *_mistakes(found, noun), *_settings(found), *_features(found)]
     yield Section("evaluate", "Prediction", blocks)
     if found.unlabelled:
@@ -38,8 +36,8 @@ def _how(found: Evaluation, noun: str) -> Text:
     groups = int(problem.units.max()) + 1
     together = f" in {groups:,} groups, which were never split" * (groups < len(problem.ids))
     return Text(
-        f"{rounds.in_words()}, with {len(problem.ids):,} {noun}{together}. Each prediction comes from a model whose "
-        f"features, scaling and settings were learned without the {noun} that it was tested on."
+        f"This is {rounds.in_words()}, with {len(problem.ids):,} {noun}{together}. Each model’s features, scaling and "
+        f"settings were learned without the {noun} that it was tested on."
     )
 
 
@@ -127,7 +125,7 @@ def _mistakes(found: Evaluation, noun: str) -> Iterator[Block]:
         "Wrong predictions", [("ID", "text"), ("Actual", "text"), ("Called", "text"), ("Times", "number")], rows
     )
     title = f"The {noun} that were called wrongly"
-    yield Folded(title, [table, *_the_rest(np.count_nonzero(misses), "predictions.tsv")])
+    yield Folded(title, [table, *_the_rest(int(np.count_nonzero(misses)), "predictions.tsv")])
 
 
 def _settings(found: Evaluation) -> Iterator[Block]:

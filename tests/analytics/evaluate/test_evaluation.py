@@ -291,6 +291,14 @@ def test_tuning_finds_the_model_that_a_line_cannot_replace():
     assert sum(count for _, count in Page(tuned).rows("What the tuning chose")) == 2
 
 
+def test_values_beyond_single_precision_are_refused_until_they_are_scaled():
+    values, labels = planted(effect=3)
+    with pytest.raises(InputError, match="too large for a predictor"):
+        evaluated(values * 1e60, labels)
+    scaled = evaluated(values * 1e60, labels, recipe={"normalize": {"scale_genes": "zscore"}})
+    assert scaled.summary["evaluate"]["accuracy"] > 0.9
+
+
 def test_work_that_would_miss_the_deadline_is_refused():
     values, labels = planted()
     table = frame(values)
