@@ -45,12 +45,7 @@ def plan_reductions(
 
 
 def _each_method(every: Every, *, given: bool) -> list[Method]:
-    shared = every.model_dump(exclude={"method"}) | ({"distance": "given"} if given else {})
-    return [
-        method.model_validate({"method": name} | {key: shared[key] for key in shared if key in method.model_fields})
-        for name, method in METHODS.items()
-        if method.takes_distances or not given
-    ]
+    return [every.as_method(name, given=given) for name, it in METHODS.items() if it.takes_distances or not given]
 
 
 def _unsuitable(options: Method, objects: Objects, linear: Matrix | None, seconds: float | None) -> str | None:

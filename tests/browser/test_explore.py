@@ -22,6 +22,7 @@ def result(new_page, tmp_path):
     choose_file(page, tmp_path / "patterns.csv")
     press_submit(page)
     expect_status(page, "Download")
+    drawn(page, "heatmap")
     return page
 
 
@@ -38,7 +39,7 @@ def drag(page, over, *corners):
 
 
 def selected(page):
-    page.get_by_role("button", name=re.compile("^Cop")).last.click()
+    page.get_by_role("button", name="Copy IDs").click()
     expect(page.locator("#selection")).to_contain_text("Copied")
     return page.evaluate("navigator.clipboard.readText()").split()
 

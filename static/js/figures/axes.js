@@ -1,6 +1,6 @@
-import { asText, GRID, LETTER_PIXELS } from "./look.js";
+import { asText, GRID, widestOf } from "./look.js";
 
-const PIXELS_PER_LABEL = 13;
+const PIXELS_PER_LABEL = 14;
 const TICK_PIXELS = 8;
 const TITLE_PIXELS = 22;
 
@@ -8,7 +8,7 @@ const TITLE_PIXELS = 22;
 function ticksOf({ labels }, pixels, isLevel) {
   const every = Math.ceil((labels.length * PIXELS_PER_LABEL) / pixels);
   const tickvals = [...labels.keys()].filter((position) => position % every === 0);
-  const longest = LETTER_PIXELS * Math.max(...tickvals.map((position) => labels[position].length));
+  const longest = widestOf(tickvals.map((position) => labels[position])) + 6;
   const turned = isLevel && longest > pixels / tickvals.length;
   return { tickvals, ticktext: tickvals.map((position) => asText(labels[position])), turned, depth: turned || !isLevel ? longest : 16 };
 }

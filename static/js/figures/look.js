@@ -3,7 +3,7 @@
 const COLOURS = JSON.parse(document.getElementById("colours").textContent);
 
 export const GRID = "#ebe9e4";
-export const LETTER_PIXELS = 7;
+export const SMALL_FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 export const hasWebGL = Boolean(document.createElement("canvas").getContext("webgl"));
 
 export function colourOf(colour) {
@@ -17,6 +17,13 @@ export function shapeOf(colour) {
 
 export function scaleOf(name) {
   return COLOURS.scales[name].map((colour, step, all) => [step / (all.length - 1), colour]);
+}
+
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+export function widestOf(texts, font = SMALL_FONT) {
+  ruler.font = font;
+  return Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width)));
 }
 
 // Plotly reads a little HTML in any text, and names must appear as they were written.

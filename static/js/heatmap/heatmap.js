@@ -52,7 +52,7 @@ export class Heatmap {
     const { order = [] } = selection.members.size ? await objectNames() : {};
     const selected = [...order.keys()].filter((place) => selection.members.has(order[place]));
     this.width = this.figure.canvas.clientWidth;
-    this.layout = layOut(this.view, this.width, `11px ${getComputedStyle(this.canvas).fontFamily}`);
+    this.layout = layOut(this.view, this.width);
     paint(this.canvas, this.view, this.layout, { selected, gene: address.get("gene") });
   }
 

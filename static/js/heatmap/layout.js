@@ -1,5 +1,7 @@
 // Where a heatmap's parts go. Rows and columns are laid out alike: a tree, tracks, the cells, and then names.
 
+import { SMALL_FONT, widestOf } from "../figures/look.js";
+
 const NARROW = 600;
 const TRACK = 13;
 const BAND = 20;
@@ -48,9 +50,9 @@ class Side {
   }
 }
 
-export function layOut({ rows, columns }, width, font) {
-  const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `bold ${font}` });
-  const roomFor = (names) => Math.min(Math.max(0, ...names.map((name) => ruler.measureText(name).width)), LONGEST_NAME) + 10;
+const roomFor = (names) => Math.min(widestOf(names, `bold ${SMALL_FONT}`), LONGEST_NAME) + 10;
+
+export function layOut({ rows, columns }, width) {
   const narrow = width < NARROW;
   const [down, across] = [new Side(rows, narrow ? 30 : 90), new Side(columns, narrow ? 30 : 55)];
   down.length = Math.min(TALLEST, TALLEST_ROW * countOf(rows));
@@ -59,5 +61,5 @@ export function layOut({ rows, columns }, width, font) {
   across.length = Math.min(width - down.depth - right, WIDEST_COLUMN * countOf(columns));
   [across.from, down.from] = [down.depth, across.depth + 2];
   const bottom = roomFor([...(across.hasNames ? columns.labels : []), ...trackNames(rows)]);
-  return { down, across, right, font, width: across.from + across.length + right, height: down.from + down.length + bottom };
+  return { down, across, right, width: across.from + across.length + right, height: down.from + down.length + bottom };
 }

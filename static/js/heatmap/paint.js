@@ -1,6 +1,6 @@
 // Paints a window of the heatmap on a canvas.
 
-import { colourOf, scaleOf } from "../figures/look.js";
+import { colourOf, scaleOf, SMALL_FONT } from "../figures/look.js";
 
 const INK = colourOf("ink");
 const SELECTED = "#9c1f3d";
@@ -113,7 +113,7 @@ export function paint(canvas, view, layout, { selected, gene }) {
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(context, { imageSmoothingEnabled: false, textBaseline: "middle", font: layout.font });
+  Object.assign(context, { imageSmoothingEnabled: false, textBaseline: "middle", font: SMALL_FONT });
   context.drawImage(picture(view.values, view.scale, view.limits), across.from, down.from, across.length, down.length);
   for (const [side, other] of [[down, across], [across, down]]) {
     const isRows = side === down;
