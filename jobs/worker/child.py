@@ -58,7 +58,8 @@ def main() -> None:
     while True:
         request = requests.get()
         try:
-            replies.send(outcome="done", value=getattr(calls, request.pop("call"))(replies.progress, **request))
+            call = getattr(import_module(request.pop("module", calls.__name__)), request.pop("call"))
+            replies.send(outcome="done", value=call(replies.progress, **request))
         except InputError as error:
             replies.send(outcome="refused", value=str(error))
         except MemoryError:

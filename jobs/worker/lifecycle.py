@@ -11,6 +11,7 @@ from django.db import connection
 from jobs import states
 from jobs.housekeeping import clear_expired
 from jobs.tasks import announce_jobs
+from jobs.tools.scorings import clear_old_scorings
 from jobs.worker.attempts import work_through_queue
 from jobs.worker.supervision import job_children, quick_children, shutting_down
 
@@ -49,6 +50,7 @@ def _sweep_until_stopped() -> None:
             sweep()
             if time.monotonic() >= next_clearing:
                 next_clearing += SECONDS_BETWEEN_CLEARINGS
+                clear_old_scorings()
                 clear_expired()
         except DatabaseError as error:
             logger.warning("The database does not answer: %s", error)
