@@ -9,7 +9,8 @@ run: .venv/installed
 	@exec $(BIN)/corazon serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/python -m analytics.warm_up
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """Chooses the genes to analyse, and keeps the reason for leaving out each of the others."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,10 +47,11 @@ def select_genes(normalized: Normalized, recipe: Recipe, journal: Journal) -> Se
     selection = Selection(every, np.full(len(every), "", dtype=object), every, _listed_samples(table, options.samples))
     if recipe.normalize.unit in ("fpkm", "tpm") and table.lengths is not None:
         selection.require(table.lengths > 0, "with no positive length")
-    _require_expression(selection, normalized, recipe)
+    for passing, reason in expression_filters(normalized, recipe):
+        selection.require(passing.sum(axis=1) >= options.min_samples, reason)
     selection.expressed = selection.kept.copy()
     if options.genes:
-        selection.require(_in_list(table, options.genes, journal), "not in the list of genes (select.genes)")
+        selection.require(in_list(table, options.genes, journal), "not in the list of genes (select.genes)")
     table = table.keeping_samples(selection.samples)
     missing = np.isnan(table.values).sum(axis=1)
     selection.require(missing <= MOST_MISSING * len(table.samples), f"missing in over {MOST_MISSING:.0%} of samples")
@@ -76,25 +78,26 @@ def _listed_samples(table: Table, names: list[str]) -> Mask:
     return table.sample_ids.is_in(names).to_numpy() if names else np.ones(len(ids), dtype=bool)
 
 
-def _require_expression(selection: Selection, normalized: Normalized, recipe: Recipe) -> None:
+def expression_filters(normalized: Normalized, recipe: Recipe) -> Iterator[tuple[Mask, str]]:
+    """For each filter, the cells that pass it, and the reason to give for a gene with too few of them."""
     options = recipe.select
     often = f"in fewer than {options.min_samples} samples" if options.min_samples > 1 else "in no sample"
     if options.min_reads is not None:
         totals = effective_totals(normalized.library_sizes, normalized.size_factors, recipe.normalize)
         sequenced = totals > 0
         enough = options.min_reads * totals / (np.median(totals[sequenced]) if sequenced.any() else 1)
-        passes = (_reaches(normalized.raw.values, enough) & sequenced).sum(axis=1) >= options.min_samples
-        selection.require(passes, f"reaching about {options.min_reads:g} reads {often} (select.min_reads)")
+        reason = f"reaching about {options.min_reads:g} reads {often} (select.min_reads)"
+        yield _reaches(normalized.raw.values, enough) & sequenced, reason
     if options.min_value is not None:
-        passes = _reaches(normalized.before_log, options.min_value).sum(axis=1) >= options.min_samples
-        selection.require(passes, f"reaching {options.min_value:g} {often} (select.min_value)")
+        reason = f"reaching {options.min_value:g} {often} (select.min_value)"
+        yield _reaches(normalized.before_log, options.min_value), reason
 
 
 def _reaches(values: Matrix, threshold: Vector | float) -> Mask:
     return values >= threshold - THRESHOLD_SLACK * np.abs(threshold)
 
 
-def _in_list(table: Table, names: list[str], journal: Journal) -> Mask:
+def in_list(table: Table, names: list[str], journal: Journal) -> Mask:
     """Match on the ID or an annotation that names genes, such as a symbol, in any letter case."""
     # Unnamed, since polars takes a heading such as ^a$ for a pattern.
     known = [column.alias("").str.to_lowercase() for column in table.genes if _names_genes(column)]

@@ -3,11 +3,6 @@ from django.views.generic import RedirectView
 
 from corazon_web.health import healthz
 from corazon_web.help import help_page
-from jobs.api import api
-from jobs.tools.api import router as tools
-
-# Before jobs.urls is loaded, which closes the API to new routes.
-api.add_router("/tools", tools)
 
 urlpatterns = [
     path("", include("jobs.urls")),

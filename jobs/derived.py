@@ -50,7 +50,8 @@ def cluster_significant(visitor: Visitor, job: Job) -> Job:
         "cluster": {"k": starting_k(significant)},
         "compare": ran["compare"] | {"significant_only": True},
     }
-    return submissions.submit(visitor, job.datasets, parse_recipe(recipe), f"{job.name}, significant genes")[0]
+    datasets = {role: dataset for role, dataset in job.datasets.items() if role != "to_label"}
+    return submissions.submit(visitor, datasets, parse_recipe(recipe), f"{job.name}, significant genes")[0]
 
 
 def _as_it_ran(job: Job) -> dict[str, Any]:

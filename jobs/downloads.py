@@ -32,7 +32,7 @@ CHUNK_BYTES = 1 << 20
 def download(job: Job, name: str) -> StreamingHttpResponse | None:
     """Only a name in the job's own list reaches the disk, and that list is empty until the job is done."""
     if name in job.files:
-        return _attachment(job.folder / name, name)
+        return attachment(job.folder / name, name)
     if name == ARCHIVE and job.files:
         files = [job.folder / file for file in in_page_order(list(job.files))]
         headers = {"Content-Disposition": content_disposition_header(True, ARCHIVE) or ""}
@@ -64,14 +64,14 @@ def exported(job: Job, name: str, query: Mapping[str, str]) -> FileResponse | No
     except InputError as error:
         return NotReady(422, str(error))
     with suppress(FileNotFoundError):
-        return _attachment(export.file, name)
+        return attachment(export.file, name)
     if problem := export.problem():
         return NotReady(*problem)
     ask_for_export(export)
     return NotReady()
 
 
-def _attachment(file: Path, name: str) -> FileResponse:
+def attachment(file: Path, name: str) -> FileResponse:
     """Never shown in place, where an SVG or a page would have this site's rights."""
     content_type = CONTENT_TYPES.get(Path(name).suffix, "application/octet-stream")
     return FileResponse(file.open("rb"), as_attachment=True, filename=name, content_type=content_type)

@@ -29,14 +29,14 @@ def announce_jobs() -> bool:
 
 def ask_for_preview(source: Source) -> None:
     numbers = {role: dataset.pk for role, dataset in source.datasets.items()}
-    _ask(preview_slot(source), preview, numbers, source.read.model_dump())
+    ask_once(preview_slot(source), preview, numbers, source.read.model_dump())
 
 
 def ask_for_export(wanted: Export) -> None:
-    _ask(wanted.slot, export, wanted.job.pk, wanted.name, wanted.options)
+    ask_once(wanted.slot, export, wanted.job.pk, wanted.name, wanted.options)
 
 
-def _ask(slot: Slot, task: Any, *arguments: Any) -> None:
+def ask_once(slot: Slot, task: Any, *arguments: Any) -> None:
     if not slot.is_marked("asked") and not slot.is_marked("made"):
         slot.mark("asked")
         _publish(task, *arguments)

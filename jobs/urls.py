@@ -1,7 +1,10 @@
 from django.urls import path
 
 from jobs.api import api
+from jobs.tools.api import router as tools
 from jobs.views import explore, export, job, lookup, submit
+
+api.add_router("/tools", tools)
 
 urlpatterns = [
     path("", submit.submit_page, name="submit"),

@@ -10,8 +10,7 @@ import polars as pl
 from analytics.analysis import Analysis
 from analytics.design import sample_groups
 from analytics.journal import Journal
-from analytics.normalize.units import effective_totals
-from analytics.select import _in_list, _reaches
+from analytics.select import expression_filters, in_list
 from analytics.table import Indices, Mask, Matrix
 
 
@@ -76,9 +75,9 @@ def material_of(analysis: Analysis, objects: Indices) -> Material:
         np.ones_like(owners),
         raw.genes,
         # Not the selection's genes: those were chosen with the test samples, perhaps even with their labels.
-        _in_list(raw, listed, Journal()) if listed else np.ones(len(raw.genes), dtype=bool),
+        in_list(raw, listed, Journal()) if listed else np.ones(len(raw.genes), dtype=bool),
         None if options.remove_batch is None else batches_of(analysis)[1],
-        tuple(cells.T for cells in _passing_cells(analysis)),
+        tuple(cells.T for cells, _ in expression_filters(normalized, recipe)),
         recipe.select.min_samples / len(owners),
     )
     rows = np.argsort(owners, kind="stable")
@@ -89,13 +88,3 @@ def batches_of(analysis: Analysis) -> tuple[list[str], Indices]:
     column = analysis.recipe.normalize.remove_batch
     assert column is not None
     return sample_groups(analysis.normalized.raw.samples, column, "normalize.remove_batch")
-
-
-def _passing_cells(analysis: Analysis) -> list[Mask]:
-    normalized, options = analysis.normalized, analysis.recipe.select
-    passing = [] if options.min_value is None else [_reaches(normalized.before_log, options.min_value)]
-    if options.min_reads is not None:
-        totals = effective_totals(normalized.library_sizes, normalized.size_factors, analysis.recipe.normalize)
-        typical = np.median(totals[totals > 0]) if (totals > 0).any() else 1
-        passing.append(_reaches(normalized.raw.values, options.min_reads * totals / typical) & (totals > 0))
-    return passing

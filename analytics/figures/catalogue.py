@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from analytics.figures import genes, long_table, ranking, roc, scatter, variants  # noqa: F401
 from analytics.figures.blocks import Block, Explorer, Figure, Folded, Section, Source
@@ -39,5 +39,6 @@ def _with_figures_kept(views: Views, part: Part) -> Part:
         views.keep(f"figure_{part.name}", part.source)
         return replace(part, source=None, room=_room(views, part.source))
     if isinstance(part, Section | Folded | Explorer):
-        return replace(part, blocks=[_with_figures_kept(views, block) for block in part.blocks])
+        blocks: list[Any] = [_with_figures_kept(views, block) for block in part.blocks]
+        return replace(part, blocks=blocks)
     return part

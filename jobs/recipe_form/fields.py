@@ -72,8 +72,8 @@ def fields_of(section: str) -> tuple[Field, ...]:
     """The fields of a section such as `normalize`, or of the recipe's top level for ""."""
     if not section:
         plain = {key: spec for key, spec in _schema()["properties"].items() if "description" in spec}
-        return _fields({key: spec for key, spec in plain.items() if key != "preset" and "$ref" not in spec}, "")
-    return _fields(_definition(_schema()["properties"][section])["properties"], f"{section}.")
+        return fields_from({key: spec for key, spec in plain.items() if key != "preset" and "$ref" not in spec}, "")
+    return fields_from(_definition(_schema()["properties"][section])["properties"], f"{section}.")
 
 
 @cache
@@ -85,7 +85,7 @@ def methods_of(section: str) -> tuple[Method, ...]:
         options = dict(definition["properties"])
         name = options.pop("method")["const"]
         methods.append(
-            Method(name, definition["title"], definition["description"], _fields(options, f"{section}.{name}."))
+            Method(name, definition["title"], definition["description"], fields_from(options, f"{section}.{name}."))
         )
     return tuple(methods)
 
@@ -93,14 +93,16 @@ def methods_of(section: str) -> tuple[Method, ...]:
 @cache
 def study_of(name: str) -> Method:
     definition = _definition(_schema()["properties"][name]["anyOf"][0])
-    return Method(name, definition["title"], definition["description"], _fields(definition["properties"], f"{name}."))
+    return Method(
+        name, definition["title"], definition["description"], fields_from(definition["properties"], f"{name}.")
+    )
 
 
 def _definition(reference: dict[str, Any]) -> dict[str, Any]:
     return _schema()["$defs"][reference["$ref"].rpartition("/")[2]]
 
 
-def _fields(specs: dict[str, Any], prefix: str) -> tuple[Field, ...]:
+def fields_from(specs: dict[str, Any], prefix: str) -> tuple[Field, ...]:
     return tuple(_field(prefix + key, spec) for key, spec in specs.items())
 
 

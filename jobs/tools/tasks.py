@@ -14,7 +14,7 @@ from jobs.disk import DISK_FULL
 from jobs.exports import CACHE, trim
 from jobs.layout import VIEWS
 from jobs.slots import Slot
-from jobs.tasks import QUICK_QUEUE, _ask
+from jobs.tasks import QUICK_QUEUE, ask_once
 from jobs.tools.scorings import Scoring, clear_old_scorings
 from jobs.worker.quick import fill
 from jobs.worker.supervision import Outcome
@@ -29,7 +29,7 @@ FAILED = "This could not be done. The fault is ours, and has been logged for the
 def measures_of(scoring: Scoring) -> dict[str, Any] | None:
     """None until the answer is there. Asking again is what makes up for a lost message."""
     if not (answer := scoring.slot.answer()):
-        _ask(scoring.slot, score_task, scoring.key)
+        ask_once(scoring.slot, score_task, scoring.key)
     return answer
 
 
@@ -38,7 +38,7 @@ def export_of(scoring: Scoring, name: str, query: Mapping[str, str]) -> Slot:
     settings, choices = settings_in(query)
     options = {"name": name, "choices": choices, "settings": settings.model_dump(exclude_defaults=True)}
     if not (slot := _export_slot(scoring, options)).answer():
-        _ask(slot, export_task, scoring.key, options)
+        ask_once(slot, export_task, scoring.key, options)
     return slot
 
 

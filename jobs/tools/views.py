@@ -23,10 +23,10 @@ from analytics.figures.palette import page_colours
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.base import Options
 from analytics.recipe.tools import TESTS, ScoreCells, ScoreColumns
-from jobs.downloads import NotReady, _attachment
+from jobs.downloads import NotReady, attachment
 from jobs.exports import FIGURE_FILE
 from jobs.layout import VIEWS
-from jobs.recipe_form.fields import Field, _fields
+from jobs.recipe_form.fields import Field, fields_from
 from jobs.tools.scorings import Scoring, store
 from jobs.tools.tasks import export_of, measures_of
 from jobs.views.job import FIGURE_FIELDS
@@ -119,7 +119,7 @@ def export(request: HttpRequest, scoring_id: str, name: str) -> HttpResponseBase
         return JsonResponse({"message": str(error)}, status=422)
     if not (answer := slot.answer()):
         return NotReady().as_json()
-    return NotReady(422, answer["problem"]).as_json() if "problem" in answer else _attachment(slot.path("file"), name)
+    return NotReady(422, answer["problem"]).as_json() if "problem" in answer else attachment(slot.path("file"), name)
 
 
 def _finished(scoring_id: str) -> Scoring:
@@ -147,7 +147,7 @@ def tests_page(request: HttpRequest) -> HttpResponse:
 @cache
 def _fields_of(form: str) -> list[Field]:
     """What all tests share comes last."""
-    fields = _fields(FORMS[form].model_json_schema()["properties"], f"{form}.")
+    fields = fields_from(FORMS[form].model_json_schema()["properties"], f"{form}.")
     boxed = [replace(field, widget="lines") if field.key in BOXES_OF_VALUES else field for field in fields]
     return sorted(boxed, key=lambda field: field.key in ("alternative", "confidence"))
 

@@ -23,13 +23,13 @@ from jobs import states, submissions
 from jobs.downloads import download
 from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
-from jobs.recipe_form.fields import _fields
+from jobs.recipe_form.fields import fields_from
 from jobs.views.lookup import invalid
 from jobs.visitors import Visitor
 
 View = Callable[..., HttpResponseBase]
 
-FIGURE_FIELDS = _fields(FigureSettings.model_json_schema()["properties"], "export.")
+FIGURE_FIELDS = fields_from(FigureSettings.model_json_schema()["properties"], "export.")
 
 
 def with_job(*, control: bool = False) -> Callable[[View], View]:
