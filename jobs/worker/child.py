@@ -17,6 +17,7 @@ from typing import Any, TextIO
 from analytics.errors import InputError
 from jobs.disk import is_disk_full
 
+CALLS = "jobs.worker.calls"
 SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -49,7 +50,7 @@ def main() -> None:
     os.dup2(2, 1)
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
-    calls = import_module("jobs.worker.calls")
+    calls = import_module(CALLS)
     if "--warm" in sys.argv:
         calls.warm_up()
     if "--umap" in sys.argv:
@@ -58,7 +59,7 @@ def main() -> None:
     while True:
         request = requests.get()
         try:
-            call = getattr(import_module(request.pop("module", calls.__name__)), request.pop("call"))
+            call = getattr(import_module(request.pop("module", CALLS)), request.pop("call"))
             replies.send(outcome="done", value=call(replies.progress, **request))
         except InputError as error:
             replies.send(outcome="refused", value=str(error))

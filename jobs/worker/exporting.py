@@ -1,8 +1,10 @@
 import logging
+import threading
 from typing import Any
 
 from django.db import connection
 
+from analytics.export.offers import EXPORTS
 from analytics.phrases import in_bytes
 from jobs.disk import DISK_FULL
 from jobs.exports import MOST_BYTES, Export, trim
@@ -14,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 TOO_MUCH = "This export needs more time or memory than the server allows. The result’s tables hold all its numbers."
 FAILED = "This export could not be made. The fault is ours, and has been logged for the server’s admin."
+# A workbook can take half a minute, and two at once would leave no child for previews.
+_one_long_export = threading.Lock()
 
 
 def make_export(number: int, name: str, options: dict[str, Any]) -> None:
@@ -42,9 +46,13 @@ def make_export(number: int, name: str, options: dict[str, Any]) -> None:
         return export.file.exists() or export.problem()
 
     request = {"call": "export", "name": name, "result": str(export.job.folder), "target": str(draft), **options}
+    turn = _one_long_export if name in EXPORTS else threading.Lock()
+    if not turn.acquire(blocking=False):
+        return  # whoever wants it asks again
     try:
         fill(export.slot, request, is_filled=is_filled, keep=keep, must_stop=is_too_large)
     finally:
+        turn.release()
         draft.unlink(missing_ok=True)
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from analytics import InputError, analyse, pipeline
+from analytics.engine.lanes import BYTES
 from analytics.journal import Journal
 from analytics.read.inputs import Inputs
 from analytics.recipe import parse_recipe
@@ -67,6 +68,7 @@ def test_after_the_first_run_nothing_is_compiled():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+@pytest.mark.skipif(BYTES == 64, reason="This processor has none, so every other test already shows it")
 def test_the_kernels_are_right_on_a_processor_without_wide_vectors(tmp_path):
     environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
     tests = ["tests/analytics/engine", "tests/analytics/cluster/test_linkage.py", "-k", "duplicates"]

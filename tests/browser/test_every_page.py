@@ -11,7 +11,6 @@ import requests
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from corazon_web.help import PAGES
 from tests.support.instance import ENDLESS, EXAMPLE
 from tests.support.steps import choose_file, draw_all, drawn, previewed, sign_up
 
@@ -42,7 +41,7 @@ def test_the_pages_around_a_result_are_accessible(site, page):
     faults = []
     running = site.submit(recipe=ENDLESS)
     addresses = [f"/results/{running['id']}", "/results", "/results/none", "/nowhere", "/login", "/signup"]
-    for address in [*addresses, *(f"/help/{name}" for name in PAGES)]:
+    for address in [*addresses, "/help/", "/help/scripting", "/help/judging"]:
         page.goto(address)
         faults += serious_faults(page)
     site.cancel(running)

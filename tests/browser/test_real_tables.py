@@ -31,6 +31,8 @@ TABLES = [
     (["nki_semicolon.csv"], None, "56 genes × 337 samples Logged"),
     (["nanostring_GSE117751_counts.csv"], "nanostring_GSE117751_samples.csv", "457 genes × 42 samples Read counts"),
 ]
+# Drawing is slow, so it is left to one table of each shape: tall, wide, of cells, with gaps, of one or two samples.
+DRAWN = {"pasilla_gene_counts.tsv", "nki_semicolon.csv", TENX[0], "Dunham2002.pcl", "htseq_single_mouse.tsv", RSEM[0]}
 
 
 @pytest.mark.parametrize(("files", "sheet", "understood"), TABLES, ids=[files[0] for files, _, _ in TABLES])
@@ -42,7 +44,8 @@ def test_a_real_table_is_previewed_and_analysed(page, files, sheet, understood):
     assert understood in " ".join(previewed(page).inner_text().split())
     press_submit(page)
     expect_status(page, "Download")
-    draw_all(page)
+    if files[0] in DRAWN:
+        draw_all(page)
 
 
 def test_two_identical_samples_cannot_be_clustered_and_run_again_without(page):

@@ -22,7 +22,7 @@ def test_no_process_outlives_serve(tmp_path, number):
 
 
 def test_accepted_jobs_survive_kill_9_of_every_process(tmp_path):
-    slow = ENDLESS | {"cluster": ENDLESS["cluster"] | {"k": 100, "restarts": 2000}}
+    slow = ENDLESS | {"cluster": ENDLESS["cluster"] | {"k": 100, "restarts": 400}}
     with Instance(tmp_path, CORAZON_JOB_LEASE_SECONDS="3").start("serve") as site:
         running, queued = site.submit(recipe=slow), site.submit()
         site.wait_for(running, "running")

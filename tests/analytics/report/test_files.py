@@ -68,10 +68,8 @@ def test_the_written_recipe_gives_the_same_files_again(tmp_path):
     first, again = tmp_path / "first", tmp_path / "again"
     run(counts(), preset="recommended", cluster={"method": "kmeans", "restarts": 1}, seed=7).write(first)
     run(counts(), **json.loads((first / "recipe.json").read_bytes())).write(again)
-    for name in set(summary_in(first)["files"]) - {
-        "summary.json",
-        "report.html",
-    }:  # they tell what was guessed
+    # These two tell what was guessed, and the second run has nothing to guess.
+    for name in set(summary_in(first)["files"]) - {"summary.json", "report.html"}:
         assert (again / name).read_bytes() == (first / name).read_bytes()
 
 
