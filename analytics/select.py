@@ -98,19 +98,23 @@ def _reaches(values: Matrix, threshold: Vector | float) -> Mask:
 
 
 def in_list(table: Table, names: list[str], journal: Journal) -> Mask:
-    """Match on the ID or an annotation that names genes, such as a symbol, in any letter case."""
+    """A name that is an ID means that gene alone. Others match an ID or a name, such as a symbol, in any case."""
+    ids = table.gene_ids.alias("")
+    exact = ids.is_in(names)
+    are_ids = set(ids.filter(exact))
     # Unnamed, since polars takes a heading such as ^a$ for a pattern.
     known = [column.alias("").str.to_lowercase() for column in table.genes if _names_genes(column)]
-    wanted = {name.strip().lower(): name for name in names}
+    wanted = {name.strip().lower(): name for name in names if name not in are_ids}
     found = {name for column in known for name in column.filter(column.is_in(list(wanted)))}
-    if not found:
+    if not found and not are_ids:
         raise InputError(
             f"None of the genes in the list (select.genes) is in the table. The list has {listed(names, most=3)}; "
             f"the table has {listed(table.gene_ids.to_list(), most=3)}."
         )
     if absent := [name for key, name in wanted.items() if key not in found]:
         journal.note(f"The table lacks {counted(len(absent), 'gene')} of the list (select.genes): {listed(absent)}.")
-    return np.logical_or.reduce([column.is_in(list(found)).fill_null(False).to_numpy() for column in known])
+    loosely = [column.is_in(list(found)).fill_null(False) for column in known]
+    return np.logical_or.reduce([matches.to_numpy() for matches in (exact, *loosely)])
 
 
 def _names_genes(column: pl.Series) -> bool:

@@ -77,3 +77,9 @@ def test_a_gene_missing_a_fifth_takes_its_mean_for_the_analysis_only():
 def test_a_filter_that_leaves_nothing_is_refused_by_name(select, option):
     with pytest.raises(InputError, match=f"select.{option}"):
         run(cloud(), select=select, cluster=ONE_CLUSTER)
+
+
+def test_a_listed_id_brings_in_no_gene_that_only_resembles_it():
+    table = frame(cloud(4, 3), symbol=["7", "a", "b", "c"]).set_axis(["dl", "Dl", "7", "8"])
+    excluded = run(table, select={"genes": ["Dl", "7"]}).tables["excluded"]
+    assert excluded.index.tolist() == ["dl", "8"]

@@ -115,3 +115,17 @@ def test_only_listed_files_are_served(client, child, name):
 def test_the_schema_describes_the_recipe(client):
     schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
     assert schemas["Normalize"]["properties"]["depth"]["enum"] == ["none", "tmm", "mrn"]
+
+
+def test_a_second_table_is_labelled(client, child):
+    table = b"gene,a,b,c,d,e,f\ng1,1.1,1.3,0.9,8.2,8.4,7.9\ng2,5.5,5.1,5.2,5.4,5.3,5.0\n"
+    job = submit(
+        client,
+        table=upload(table),
+        samples=upload(b"sample,state\na,low\nb,low\nc,low\nd,high\ne,high\nf,high\n"),
+        to_label=upload(b"gene,x,y\ng2,5.2,5.3\ng1,9.1,0.5\n"),
+        recipe='{"objects": "samples", "evaluate": {"target": "state", "scheme": "loo"}}',
+    ).json()
+    run_next(child)
+    rows = client.get(f"{JOBS}/{job['id']}/files/labelled.tsv").getvalue().decode().splitlines()
+    assert [row.split("\t")[:2] for row in rows[1:]] == [["x", "high"], ["y", "low"]]
