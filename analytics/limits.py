@@ -29,7 +29,8 @@ def positive_setting(name: str, default: int) -> int:
 
 
 def limits() -> Limits:
-    most_of_the_memory = psutil.virtual_memory().total * 3 // 4 // MEGABYTE
+    jobs_at_once = positive_setting("CORAZON_WORKERS", 1) * positive_setting("CORAZON_JOBS_PER_WORKER", 1)
+    most_of_the_memory = psutil.virtual_memory().total * 3 // 4 // MEGABYTE // jobs_at_once
     return Limits(
         upload_bytes=positive_setting("CORAZON_MAX_UPLOAD_MB", 500) * MEGABYTE,
         unpacked_bytes=positive_setting("CORAZON_MAX_UNPACKED_MB", 2000) * MEGABYTE,

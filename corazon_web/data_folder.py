@@ -1,3 +1,4 @@
+import os
 import secrets
 import tempfile
 from contextlib import suppress
@@ -5,6 +6,7 @@ from pathlib import Path
 
 from analytics.limits import SettingError
 
+DATABASE_FILE, SECRET_KEY_FILE = "corazon.sqlite3", "secret_key"
 SUBFOLDERS = ("datasets", "results", "tmp", "static", "broker/messages", "broker/control")
 
 
@@ -23,11 +25,16 @@ def prepared_data_folder(folder: Path) -> Path:
 
 
 def stored_secret_key(folder: Path) -> str:
-    path = folder / "secret_key"
+    return written_once(folder / SECRET_KEY_FILE, secrets.token_urlsafe(50))
+
+
+def written_once(path: Path, text: str) -> str:
+    """The file's text, which is `text` if there was no file."""
     if not path.exists():
-        # A link appears whole and only once, so processes that start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
+        # A link appears whole and only once, so processes that start together agree.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(text)
             draft.flush()
+            os.fsync(draft.fileno())
             path.hardlink_to(draft.name)
     return path.read_text()

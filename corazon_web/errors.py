@@ -1,26 +1,44 @@
+"""Answers for what can stop any request: a limit, a full disk, a database that is away."""
+
 import sys
 from contextlib import suppress
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 from django.views import defaults
 
 from jobs.disk import DISK_FULL, is_disk_full
+from jobs.rates import LimitError
+
+NO_DATABASE = "The server cannot reach its database just now. Accepted jobs are safe. Please try again in a minute."
 
 
-def refused_upload(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    if "text/html" in request.headers.get("Accept", ""):
-        return render(request, "refused_upload.html", {"message": message}, status=status)
-    return JsonResponse({"message": message}, status=status)
+def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    if "text/html" not in request.headers.get("Accept", ""):
+        return JsonResponse({"message": message}, status=status)
+    # A page that knows its visitor needs the database, which may be what has failed.
+    page = render_to_string("refused.html", {"message": message}, request if status < 500 else None)
+    return HttpResponse(page, status=status)
+
+
+class Refusals(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal(request, str(error), error.status) if isinstance(error, LimitError) else None
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """A full disk is told here because the CSRF check stores an upload before any view runs."""
+    """These are told here because the session and the CSRF check can meet them before or after any view."""
     error = sys.exception()
-    if error is None or not is_disk_full(error):
+    if error and is_disk_full(error):
+        message, status = DISK_FULL, 507
+    elif isinstance(error, OperationalError | InterfaceError):
+        message, status = NO_DATABASE, 503
+    else:
         return defaults.server_error(request)
     # A browser that is cut off while it sends shows no answer.
     with suppress(OSError):
         while request.read(1 << 20):
             pass
-    return refused_upload(request, DISK_FULL, 507)
+    return refusal(request, message, status)

@@ -6,6 +6,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
 from jobs.models import Job
+from jobs.quotas import disk_has_room
 
 
 @require_safe
@@ -17,4 +18,6 @@ def healthz(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"status": "The database does not answer."}, status=503)
     if not os.access(settings.DATA_DIR / "datasets", os.W_OK):
         return JsonResponse({"status": "The data folder cannot be written to."}, status=503)
+    if not disk_has_room():
+        return JsonResponse({"status": "The disk is full."}, status=503)
     return JsonResponse({"status": "ok"})

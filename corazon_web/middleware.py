@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from analytics.phrases import in_bytes
-from corazon_web.errors import refused_upload
+from corazon_web.errors import refusal
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -41,6 +41,6 @@ def upload_limit(respond: View) -> View:
             f"The upload is {in_bytes(int(length))}, and this server takes at most {in_bytes(limit)}. "
             "Compress the file with gzip, or ask the admin to raise the limit."
         )
-        return refused_upload(request, message, 413)
+        return refusal(request, message, 413)
 
     return middleware

@@ -10,8 +10,8 @@ urlpatterns = [
     path("", include("corazon_web.accounts.urls")),
     path("help/", help_page, name="help"),
     path("help/<slug:page>", help_page, name="help"),
-    path("healthz", healthz),
-    path("favicon.ico", RedirectView.as_view(url="static/logo.svg")),
+    path("healthz", healthz, name="healthz"),
+    path("favicon.ico", RedirectView.as_view(url="static/logo.svg"), name="favicon"),
 ]
 
 handler500 = "corazon_web.errors.server_error"

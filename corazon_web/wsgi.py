@@ -1,6 +1,7 @@
 from django.core.wsgi import get_wsgi_application
 
 from corazon_web.commands.startup import configure
+from corazon_web.proxy import behind_proxy
 
 configure()
-application = get_wsgi_application()
+application = behind_proxy(get_wsgi_application())

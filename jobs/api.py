@@ -25,7 +25,7 @@ from jobs.gene_sets import installed, store_collection
 from jobs.layout import VIEWS, in_page_order
 from jobs.models import ROLES, ApiToken, Job, Status
 from jobs.secrets import JOB_KEY, digest
-from jobs.visitors import Visitor
+from jobs.visitors import Visitor, network_of
 
 DESCRIPTION = """
 Submit a table, poll the job until its status is `download`, then fetch its files.
@@ -46,7 +46,7 @@ class ApiRequest(HttpRequest):
 class OptionalToken(HttpBearer):
     def __call__(self, request: HttpRequest) -> Visitor | None:
         if "Authorization" not in request.headers:
-            return Visitor(address=request.META.get("REMOTE_ADDR", ""))
+            return Visitor(network=network_of(request))
         return super().__call__(request)
 
     def authenticate(self, request: HttpRequest, token: str) -> Visitor | None:
@@ -140,7 +140,7 @@ def job_state(request: ApiRequest, id: str) -> JobState:
     job = _readable(request, id)
     waiting = job.status == Status.QUEUED
     return JobState(
-        id=job.public_id,
+        id=job.address_id,
         status=Status(job.status),
         message=f"Place in line: {states.place_in_line(job)}" if waiting else job.message or job.stage,
         progress=job.progress,

@@ -14,12 +14,14 @@ from django.db import IntegrityError
 from analytics.errors import InputError
 from jobs.disk import flush_to_disk
 from jobs.models import ROLES, Dataset
+from jobs.quotas import admit_upload
 from jobs.visitors import Visitor
 
 
 def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
     names = [printable(file.name or "") or "table" for file in files]
     dataset = Dataset(file_names=names, size=sum(file.size for file in files), **visitor.ownership)
+    admit_upload(visitor, dataset.size)
     dataset.folder.mkdir()
     try:
         for file, stored in zip(files, dataset.files, strict=True):

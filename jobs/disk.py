@@ -15,6 +15,10 @@ def flush_to_disk(folder: Path) -> None:
             os.close(descriptor)
 
 
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
 def is_disk_full(error: BaseException) -> bool:
     if "database or disk is full" in str(error):  # SQLite's words
         return True

@@ -1,6 +1,10 @@
+"""Clears what has had its time, and what a broken-off upload or deletion left behind."""
+
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -10,27 +14,39 @@ from django.utils import timezone
 from jobs import submissions
 from jobs.datasets import discard_if_unused
 from jobs.exports import CACHE
-from jobs.models import ROLES, Dataset, Job
+from jobs.models import ROLES, Dataset, Job, Worker
+from jobs.rates import forget_old_acts
+from jobs.tools.scorings import clear_old_scorings
 
-UNUSED_UPLOAD_LIFE = timedelta(days=1)
+A_DAY = timedelta(days=1)
 
 
 def clear_expired() -> None:
-    """Remove guests' old jobs, uploads that never became a job, old caches, and what broken-off uploads left behind."""
-    for job in Job.objects.filter(expires__lt=timezone.now()):
+    for job in Job.objects.filter(owner=None, expires__lt=timezone.now()):
         submissions.delete(job)
-    long_ago = timezone.now() - UNUSED_UPLOAD_LIFE
-    unused = Dataset.objects.filter(created__lt=long_ago)
+    unused = Dataset.objects.filter(created__lt=timezone.now() - A_DAY)
     for role in ROLES:
         unused = unused.exclude(Exists(Job.objects.filter(**{role: OuterRef("pk")})))
     for dataset in unused:
         discard_if_unused(dataset)
-    for cache in (*settings.DATA_DIR.glob("datasets/*/cache"), *settings.DATA_DIR.glob(f"results/*/{CACHE}")):
-        with suppress(OSError):
-            if cache.stat().st_mtime < long_ago.timestamp():
-                shutil.rmtree(cache)
-    for leftover in settings.FILE_UPLOAD_TEMP_DIR.iterdir():
-        with suppress(OSError):
-            if leftover.stat().st_mtime < long_ago.timestamp():
-                leftover.unlink()
+    for pattern in ("datasets/*/cache", f"results/*/{CACHE}", "tmp/*"):
+        _remove_after_a_day(settings.DATA_DIR.glob(pattern))
+    _remove_without_a_row("datasets", {key.hex for key in Dataset.objects.values_list("key", flat=True)})
+    _remove_without_a_row("results", {str(number) for number in Job.objects.values_list("pk", flat=True)})
+    Worker.objects.filter(seen__lt=timezone.now() - A_DAY).delete()
+    clear_old_scorings()
+    forget_old_acts()
     call_command("clearsessions")
+
+
+def _remove_without_a_row(folder: str, names: set[str]) -> None:
+    _remove_after_a_day(path for path in (settings.DATA_DIR / folder).iterdir() if path.name not in names)
+
+
+def _remove_after_a_day(paths: Iterable[Path]) -> None:
+    """By the time of the last change, which unlike that of the last write is new on a folder that was just restored."""
+    long_ago = (timezone.now() - A_DAY).timestamp()
+    for path in paths:
+        with suppress(OSError):
+            if path.stat().st_ctime < long_ago:
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)

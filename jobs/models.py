@@ -1,8 +1,10 @@
 import uuid
+from functools import cached_property
 from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from analytics.read.inputs import InputFile
 from analytics.recipe.model import FORMAT_VERSION
@@ -10,11 +12,15 @@ from jobs.secrets import ID_LENGTH, new_job_id
 
 
 class Owned(models.Model):
-    """A user's, or else a guest's. `browser` names the guest's browser, and is empty for a guest of the API."""
+    """A user's, or else a guest's. `browser` names the guest's browser, and is empty for a guest of the API.
+
+    `network` is a keyed digest of the guest's address, by which quotas hold for someone who clears their cookies.
+    """
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     browser = models.CharField(max_length=32, blank=True, db_index=True)
-    created = models.DateTimeField(auto_now_add=True)
+    network = models.CharField(max_length=32, blank=True, db_index=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         abstract = True
@@ -68,6 +74,8 @@ class Job(Owned):
     """Only `jobs.states` changes a job's status. Logs, paths and messages name a job by its number, never its ID."""
 
     public_id = models.CharField(max_length=ID_LENGTH, unique=True, default=new_job_id)
+    # A second ID, which lets anyone read a user's job until it is revoked.
+    link_id = models.CharField(max_length=ID_LENGTH, unique=True, null=True, blank=True)
     key_digest = models.CharField(max_length=64, blank=True)
     name = models.CharField(max_length=200)
     table = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="+")
@@ -88,6 +96,8 @@ class Job(Owned):
     attempt = models.PositiveIntegerField(default=0)
     interruptions = models.PositiveSmallIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
+    worker = models.CharField(max_length=300, blank=True)
+    started = models.DateTimeField(null=True)
     stage = models.CharField(max_length=200, blank=True)
     progress = models.FloatField(default=0)
 
@@ -98,12 +108,26 @@ class Job(Owned):
     traceback = models.TextField(blank=True)
     # The size of each result file, by its name.
     files = models.JSONField(default=dict)
+    # Of the whole result folder, in bytes.
+    size = models.BigIntegerField(default=0)
+    # Set while the owner is waiting for an e-mail about the job's end.
+    notify = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "turn", "id"]), models.Index(fields=["owner", "-id"])]
+        indexes = [
+            models.Index(fields=["status", "turn", "id"]),
+            models.Index(fields=["status", "-id"]),
+            models.Index(fields=["owner", "-id"]),
+            models.Index(fields=["id"], condition=models.Q(notify=True), name="jobs_to_notify"),
+        ]
 
     def __str__(self) -> str:
         return f"Job {self.pk}"
+
+    @cached_property
+    def address_id(self) -> str:
+        """The ID for the addresses on its page. A job that was opened by its link keeps to the link's."""
+        return self.public_id
 
     @property
     def is_unfinished(self) -> bool:
@@ -141,7 +165,41 @@ class ApiToken(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name
+
+
+class Worker(models.Model):
+    """What a running worker says of itself, for the admin and for its health check."""
+
+    name = models.CharField(max_length=300, unique=True)
+    slots = models.PositiveSmallIntegerField()
+    started = models.DateTimeField(default=timezone.now)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Act(models.Model):
+    """One thing that somebody did, kept for an hour to be counted by `jobs.rates`."""
+
+    key = models.CharField(max_length=32)
+    at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "at"])]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Installation(models.Model):
+    """The one row, whose key is also in the data folder. It shows that the two belong together."""
+
+    key = models.UUIDField(default=uuid.uuid4)
+
+    def __str__(self) -> str:
+        return self.key.hex

@@ -1,8 +1,10 @@
-"""The three secrets that a visitor can hold: a job's ID, a guest job's key and a user's API token."""
+"""The secrets that a visitor can hold: the ID of a job or of its link, a guest job's key and a user's API token."""
 
 import hashlib
 import re
 import secrets
+
+from django.utils.crypto import salted_hmac
 
 # Crockford's base 32, which has no letters that are read as one another.
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -32,3 +34,8 @@ def new_token() -> str:
 def digest(secret: str) -> str:
     """What is stored in place of a key or token. They are long and random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def keyed_digest(text: str) -> str:
+    """For what is easy to guess, such as an address: without the site's key it cannot be found again."""
+    return salted_hmac("jobs.secrets", text, algorithm="sha256").hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Every change of a job's status: queued -> running -> download | error | cancelled.
+"""Every change of a job's status: queued -> running -> download | error | cancelled. An admin can retry.
 
 The row is the truth; a Celery message only says that there is work. Each change is one conditional UPDATE, and a
 worker's changes name its attempt, so a worker that has lost its lease cannot overwrite the one that took over.
@@ -17,20 +17,26 @@ from jobs.models import UNFINISHED, Job, Status
 logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
-OUR_FAILURE = (
-    "This is a failure of ours, not a fault in your file. The details are kept for the admin of this server; "
-    "please tell them when it happened."
-)
+OUR_FAILURE = "This is a failure of ours, not a fault in your file. The details are kept for the admin of this server."
 GAVE_UP = f"The job was interrupted {MOST_ATTEMPTS} times before it could finish. {OUR_FAILURE}"
 
 
 def enqueue(job: Job) -> None:
-    """Give a new job the turn after its submitter's last, or a newcomer the turn that is being served."""
+    job.turn = _next_turn(job)
+    job.save()
+
+
+def retry(job: Job) -> bool:
+    ended = Job.objects.filter(pk=job.pk, status__in=(Status.ERROR, Status.CANCELLED))
+    return _requeue(ended, turn=_next_turn(job), interruptions=0, finished=None, message="", traceback="")
+
+
+def _next_turn(job: Job) -> int:
+    """The turn after its submitter's last, or for a newcomer the turn that is being served."""
     turns = Job.objects.filter(status__in=UNFINISHED).aggregate(
         current=Min("turn"), own=Max("turn", filter=Q(submitter=job.submitter))
     )
-    job.turn = (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
-    job.save()
+    return (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
 
 
 def waiting() -> QuerySet[Job]:
@@ -41,11 +47,12 @@ def place_in_line(job: Job) -> int:
     return waiting().filter(Q(turn__lt=job.turn) | Q(turn=job.turn, pk__lt=job.pk)).count() + 1
 
 
-def claim_next() -> Job | None:
+def claim_next(worker: str = "") -> Job | None:
     while job := waiting().first():
         unclaimed = Job.objects.filter(pk=job.pk, status=Status.QUEUED, attempt=job.attempt)
         job.attempt += 1
-        if unclaimed.update(status=Status.RUNNING, attempt=job.attempt, stage="Starting", lease_until=_lease()):
+        claim = {"attempt": job.attempt, "worker": worker, "started": Now(), "lease_until": _lease()}
+        if unclaimed.update(status=Status.RUNNING, stage="Starting", **claim):
             return job
     return None
 
@@ -55,8 +62,8 @@ def heartbeat(job: Job, stage: str, progress: float) -> bool:
     return bool(_attempt(job).update(stage=stage[:200], progress=progress, lease_until=_lease()))
 
 
-def publish(job: Job, files: dict[str, int], recipe_in_words: str) -> bool:
-    return _end(_attempt(job), Status.DOWNLOAD, files=files, recipe_in_words=recipe_in_words, progress=1)
+def publish(job: Job, files: dict[str, int], recipe_in_words: str, size: int = 0) -> bool:
+    return _end(_attempt(job), Status.DOWNLOAD, files=files, recipe_in_words=recipe_in_words, size=size, progress=1)
 
 
 def refuse(job: Job, message: str) -> None:
@@ -70,7 +77,12 @@ def fail(job: Job, traceback: str, message: str = OUR_FAILURE) -> None:
 
 
 def cancel(job: Job) -> bool:
-    return _end(Job.objects.filter(pk=job.pk, status__in=UNFINISHED), Status.CANCELLED)
+    """Whoever cancels their own job needs no e-mail about it."""
+    return _end(_unfinished(job), Status.CANCELLED, notify=False)
+
+
+def cancel_as_admin(job: Job) -> bool:
+    return _end(_unfinished(job), Status.CANCELLED, message="The admin of this server cancelled the job.")
 
 
 def hand_back(job: Job) -> None:
@@ -95,12 +107,16 @@ def _interrupt(jobs: QuerySet[Job], reason: str) -> None:
     _requeue(jobs.filter(interruptions__lt=MOST_ATTEMPTS - 1), interruptions=F("interruptions") + 1)
 
 
-def _requeue(jobs: QuerySet[Job], **fields: Any) -> None:
-    jobs.update(status=Status.QUEUED, stage="", progress=0, lease_until=None, **fields)
+def _requeue(jobs: QuerySet[Job], **fields: Any) -> bool:
+    return bool(jobs.update(status=Status.QUEUED, stage="", progress=0, lease_until=None, **fields))
 
 
 def _end(jobs: QuerySet[Job], status: Status, **fields: Any) -> bool:
     return bool(jobs.update(status=status, stage="", finished=Now(), lease_until=None, **fields))
+
+
+def _unfinished(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, status__in=UNFINISHED)
 
 
 def _attempt(job: Job) -> QuerySet[Job]:

@@ -15,12 +15,9 @@ from jobs.worker.previewing import make_preview
 
 logger = logging.getLogger(__name__)
 
-# Previews and exports have a queue and child processes of their own, so that they never wait behind a long job.
-JOBS_QUEUE, QUICK_QUEUE = "jobs", "quick"
-
-run_waiting_jobs = shared_task(name="run_waiting_jobs", queue=JOBS_QUEUE)(work_through_queue)
-preview = shared_task(name="preview", queue=QUICK_QUEUE)(make_preview)
-export = shared_task(name="export", queue=QUICK_QUEUE)(make_export)
+run_waiting_jobs = shared_task(name="run_waiting_jobs")(work_through_queue)
+preview = shared_task(name="preview")(make_preview)
+export = shared_task(name="export")(make_export)
 
 
 def announce_jobs() -> bool:

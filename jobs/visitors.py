@@ -2,17 +2,26 @@
 
 import secrets
 from dataclasses import dataclass
+from ipaddress import ip_address, ip_network
 from typing import Any, Self
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from jobs.models import Dataset, Job, Owned
-from jobs.secrets import digest, tidy_job_id
+from jobs.secrets import digest, keyed_digest, tidy_job_id
 
 BROWSER_KEY = "browser"
+
+
+def network_of(request: HttpRequest) -> str:
+    """A digest of the visitor's address. With IPv6, one machine can use every address of its /64."""
+    address = ip_address(request.META["REMOTE_ADDR"].partition("%")[0])
+    address = getattr(address, "ipv4_mapped", None) or address
+    return keyed_digest(str(ip_network((address, 64), strict=False) if address.version == 6 else address))
 
 
 @dataclass(frozen=True)
@@ -20,12 +29,12 @@ class Visitor:
     user: User | None = None
     browser: str = ""
     job_key: str = ""
-    address: str = ""
+    network: str = ""
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
         user = request.user if isinstance(request.user, User) else None
-        return cls(user, request.session.get(BROWSER_KEY, ""))
+        return cls(user, request.session.get(BROWSER_KEY, ""), network=network_of(request))
 
     @classmethod
     def remembered(cls, request: HttpRequest) -> Self:
@@ -34,12 +43,18 @@ class Visitor:
         return cls.of(request)
 
     @property
+    def may_submit(self) -> bool:
+        return self.user is not None or settings.ALLOWS_GUESTS
+
+    @property
     def ownership(self) -> dict[str, Any]:
-        return {"owner": self.user} if self.user else {"browser": self.browser}
+        if self.user:
+            return {"owner": self.user, "browser": "", "network": ""}
+        return {"browser": self.browser, "network": self.network}
 
     @property
     def as_submitter(self) -> str:
-        return f"user {self.user.pk}" if self.user else digest(self.browser or self.address)
+        return f"user {self.user.pk}" if self.user else digest(self.browser or self.network)
 
     def owns(self, record: Owned) -> bool:
         if record.owner_id is not None:
@@ -47,14 +62,18 @@ class Visitor:
         return bool(self.browser) and record.browser == self.browser
 
     def controls(self, job: Job) -> bool:
-        """Whether they may cancel or delete it. Knowing a guest job's ID is not enough for that."""
+        """Whether they may change it. Knowing a guest job's ID, or a link, is not enough for that."""
         has_key = job.owner_id is None and bool(self.job_key) and digest(self.job_key) == job.key_digest
         return has_key or self.owns(job)
 
     def find_job(self, typed_id: str) -> Job | None:
-        """Any guest's job or the visitor's own. Another user's job is as absent as one that never was."""
-        readable = Q(owner=None) | Q(owner=self.user)
-        return Job.objects.filter(readable, public_id=tidy_job_id(typed_id)).first()
+        """A guest's job, the visitor's own, or a shared one. Any other is as absent as one that never was."""
+        tidy = tidy_job_id(typed_id)
+        job = Job.objects.filter(Q(public_id=tidy) | Q(link_id=tidy)).first()
+        if job and job.link_id == tidy and not self.owns(job):
+            job.address_id = tidy
+            return job
+        return job if job and (job.owner_id is None or self.owns(job)) else None
 
     def find_dataset(self, key: str) -> Dataset | None:
         try:
@@ -64,5 +83,5 @@ class Visitor:
         return dataset if dataset and self.owns(dataset) else None
 
     def guest_jobs(self) -> QuerySet[Job]:
-        jobs = Job.objects.filter(owner=None, browser=self.browser).order_by("-pk")
-        return jobs if self.browser else jobs.none()
+        """Only a guest's job names a browser."""
+        return Job.objects.filter(browser=self.browser) if self.browser else Job.objects.none()

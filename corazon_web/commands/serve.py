@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from corazon_web.commands.startup import SUPERVISED, migrate, require_free_port, set_up, with_port
+from corazon_web.commands.startup import SUPERVISED, require_free_port, set_up, with_port
 
 SECONDS_TO_STOP = 8
 LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -20,7 +20,10 @@ LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 def serve_all(host: str, port: int, data_dir: Path | None) -> None:
     require_free_port(host, port)
     set_up(data_dir)
-    migrate()
+
+    from corazon_web.commands.readiness import prepare_database
+
+    prepare_database()
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
@@ -28,7 +31,7 @@ def serve_all(host: str, port: int, data_dir: Path | None) -> None:
     parts = {name: _start(name, options) for name, options in commands.items()}
     reachable = LOOPBACK_FOR.get(host, host)
     try:
-        while not _is_healthy(reachable, port):
+        while not _answers(reachable, port):
             if stopping.wait(0.05):
                 return
             if any(part.poll() is not None for part in parts.values()):
@@ -66,8 +69,9 @@ def _stop(*parts: subprocess.Popen[bytes]) -> None:
         part.communicate()
 
 
-def _is_healthy(host: str, port: int) -> bool:
+def _answers(host: str, port: int) -> bool:
     with suppress(OSError), closing(http.client.HTTPConnection(host, port, timeout=1)) as site:
         site.request("GET", "/healthz")
-        return site.getresponse().status == 200
+        site.getresponse()
+        return True
     return False

@@ -8,9 +8,7 @@ import threading
 from pathlib import Path
 
 import django
-from django.conf import settings
-from django.core.management import call_command, execute_from_command_line
-from django.db import OperationalError, connection
+from django.core.management import execute_from_command_line
 
 from analytics.limits import SettingError
 
@@ -34,16 +32,6 @@ def set_up(data_dir: Path | None) -> None:
 def manage_site(arguments: list[str]) -> None:
     configure()
     execute_from_command_line(arguments)
-
-
-def migrate() -> None:
-    try:
-        call_command("migrate", interactive=False, verbosity=0)
-    except OperationalError as error:
-        where = "DATABASE_URL" if connection.vendor == "postgresql" else f"the data folder, {settings.DATA_DIR}"
-        raise SettingError(f"The database cannot be opened. Check {where}.\n{error}") from None
-    finally:
-        connection.close()
 
 
 def require_free_port(host: str, port: int) -> None:

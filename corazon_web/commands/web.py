@@ -8,7 +8,8 @@ from django.core.management import call_command
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from corazon_web.commands.startup import migrate, require_free_port, set_up, stop_with_supervisor, with_port
+from corazon_web.commands.startup import require_free_port, set_up, stop_with_supervisor, with_port
+from corazon_web.logs import ACCESS_LOG_FORMAT
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 UNUSED_STATIC_FILES = ["datasets", "templates", "widgetbundle.js", "redoc*", "*.map"]
@@ -35,8 +36,12 @@ def serve_site(host: str, port: int, data_dir: Path | None) -> None:
     stop_with_supervisor()
     require_free_port(host, port)
     set_up(data_dir)
+
+    from corazon_web.commands.readiness import check_broker, prepare_database
+
     settings.ALLOWED_HOSTS += _names_of(host)
-    migrate()
+    prepare_database()
+    check_broker()
     call_command("collectstatic", interactive=False, verbosity=0, clear=True, ignore_patterns=UNUSED_STATIC_FILES)
     options = {
         "bind": with_port(host, port),
@@ -47,7 +52,9 @@ def serve_site(host: str, port: int, data_dir: Path | None) -> None:
         "preload_app": True,
         "graceful_timeout": 2,
         "timeout": 120,
+        # corazon_web.proxy decides whose forwarded headers are believed.
         "forwarded_allow_ips": "",
+        "access_log_format": ACCESS_LOG_FORMAT,
         "control_socket_disable": True,
         "logconfig_dict": settings.LOGGING,
     }

@@ -8,7 +8,6 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from corazon_web.commands.startup import set_up, stop_with_supervisor
 
@@ -23,10 +22,12 @@ def work(data_dir: Path | None) -> None:
     set_up(data_dir)
 
     from corazon_web.celery import app
-    from jobs.tasks import JOBS_QUEUE, QUICK_QUEUE
-    from jobs.worker import lifecycle
+    from corazon_web.commands.readiness import check_broker, require_own_data_folder
+    from jobs.worker import lifecycle, presence
 
     _wait_for_database()
+    require_own_data_folder()
+    check_broker()
     # Its warning about root concerns pickled messages, which are never accepted here.
     warnings.simplefilter("ignore", SecurityWarning)
     # With a listener on this signal, Celery leaves Django's logging set-up alone.
@@ -35,7 +36,7 @@ def work(data_dir: Path | None) -> None:
     worker = app.Worker(
         pool_cls="threads",
         concurrency=settings.JOBS_PER_WORKER + SPARE_THREADS,
-        queues=[JOBS_QUEUE, QUICK_QUEUE],
+        queues=[settings.JOBS_QUEUE, settings.QUICK_QUEUE],
         quiet=True,
         without_gossip=True,
         without_mingle=True,
@@ -46,6 +47,7 @@ def work(data_dir: Path | None) -> None:
         worker.start()
     finally:
         lifecycle.stop()
+        presence.leave()
 
 
 def _wait_for_database() -> None:
@@ -59,11 +61,13 @@ def _wait_for_database() -> None:
 
 
 def _why_not_ready() -> str:
+    from corazon_web.commands.readiness import is_migrated
+    from jobs.models import Installation
+
     try:
-        executor = MigrationExecutor(connection)
-        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        ready = is_migrated() and Installation.objects.exists()
     except DatabaseError as error:
         return f"the database does not answer. Check DATABASE_URL. {error}"
     finally:
         connection.close()
-    return "the database is not migrated yet. Start `corazon web`." if pending else ""
+    return "" if ready else "the database is not prepared yet. Start `corazon web`."

@@ -14,7 +14,7 @@ from jobs.disk import DISK_FULL
 from jobs.exports import CACHE, trim
 from jobs.layout import VIEWS
 from jobs.slots import Slot
-from jobs.tasks import QUICK_QUEUE, ask_once
+from jobs.tasks import ask_once
 from jobs.tools.scorings import Scoring, clear_old_scorings
 from jobs.worker.quick import fill
 from jobs.worker.supervision import Outcome
@@ -58,8 +58,8 @@ def make_export(key: str, options: dict[str, Any]) -> None:
     clear_old_scorings()
 
 
-score_task = shared_task(name="score", queue=QUICK_QUEUE)(make_measures)
-export_task = shared_task(name="export_scoring", queue=QUICK_QUEUE)(make_export)
+score_task = shared_task(name="score")(make_measures)
+export_task = shared_task(name="export_scoring")(make_export)
 
 
 def _export_slot(scoring: Scoring, options: dict[str, Any]) -> Slot:

@@ -15,8 +15,8 @@ def results_page(request: HttpRequest) -> HttpResponse:
     if typed := request.GET.get("id", "").strip():
         # People paste the whole address as often as the ID.
         job = visitor.find_job(typed.rstrip("/").rpartition("/")[2])
-        return redirect("job", job.public_id) if job else invalid(request, typed)
-    context: dict[str, object] = {"guest_jobs": visitor.guest_jobs()[:JOBS_PER_PAGE]}
+        return redirect("job", job.address_id) if job else invalid(request, typed)
+    context: dict[str, object] = {"guest_jobs": visitor.guest_jobs().order_by("-pk")[:JOBS_PER_PAGE]}
     if visitor.user:
         jobs = Job.objects.filter(owner=visitor.user).order_by("-pk")
         context["page"] = Paginator(jobs, JOBS_PER_PAGE).get_page(request.GET.get("page"))

@@ -15,6 +15,7 @@ from jobs import states
 from jobs.disk import DISK_FULL
 from jobs.models import Job
 from jobs.sources import Source
+from jobs.worker import presence
 from jobs.worker.supervision import Child, Outcome, job_children, shutting_down
 
 logger = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ def work_through_queue() -> None:
     """Run waiting jobs until none is left. With no child free, return: the busy ones will get to them."""
     try:
         with job_children.borrowed() as child:
-            while child and not shutting_down.is_set() and (job := states.claim_next()):
+            while child and not shutting_down.is_set() and (job := states.claim_next(presence.NAME)):
                 run_attempt(job, child)
     finally:
         connection.close()

@@ -16,7 +16,7 @@ from analytics.recipe.read import Read
 from analytics.report.files import write_files
 from analytics.sections.page import write_views
 from analytics.warm_up import compile_once, load_kernels
-from jobs.disk import flush_to_disk
+from jobs.disk import flush_to_disk, size_of
 from jobs.layout import VIEWS
 from jobs.worker.parsed import keep_reading, kept_reading
 
@@ -40,7 +40,7 @@ def analyse(
     sizes = {file.name: file.stat().st_size for file in out.iterdir()}
     write_views(analysis, out / VIEWS)
     flush_to_disk(out)
-    return {"files": sizes, "recipe_in_words": analysis.in_words}
+    return {"files": sizes, "recipe_in_words": analysis.in_words, "size": size_of(out)}
 
 
 def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: dict[str, Any]) -> Any:

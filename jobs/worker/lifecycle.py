@@ -1,8 +1,8 @@
-"""Starts and stops what a worker runs beside Celery: its children and its sweep."""
+"""Starts and stops what a worker runs beside Celery: its children, its sweep and its other chores."""
 
 import logging
 import threading
-import time
+from collections.abc import Callable
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -10,8 +10,9 @@ from django.db import connection
 
 from jobs import states
 from jobs.housekeeping import clear_expired
+from jobs.notices import send_notices
 from jobs.tasks import announce_jobs
-from jobs.tools.scorings import clear_old_scorings
+from jobs.worker import presence
 from jobs.worker.attempts import work_through_queue
 from jobs.worker.supervision import job_children, quick_children, shutting_down
 
@@ -19,15 +20,16 @@ logger = logging.getLogger(__name__)
 
 # Two, so that one large preview does not hold up everyone else's.
 QUICK_CHILDREN = 2
-SECONDS_BETWEEN_SWEEPS = 1
-SECONDS_BETWEEN_CLEARINGS = 3600
+SECONDS_TO_KEEP_CONNECTION = 60
 
 
 def start() -> None:
     job_children.start(settings.JOBS_PER_WORKER, "--warm", warm_umap=settings.WARM_UMAP)
     quick_children.start(QUICK_CHILDREN)
-    # A thread of its own, not a periodic task, because it must run while the broker is down.
-    threading.Thread(target=_sweep_until_stopped, name="sweep", daemon=True).start()
+    # Threads, not periodic tasks, because they must run while the broker is down.
+    chores = {sweep: 1, presence.report: presence.SECONDS_BETWEEN_REPORTS, clear_expired: 3600}
+    for chore, seconds in (chores | ({send_notices: 5} if settings.SENDS_EMAIL else {})).items():
+        threading.Thread(target=_repeat, args=[chore, seconds], name=chore.__name__, daemon=True).start()
 
 
 def stop() -> None:
@@ -43,18 +45,16 @@ def sweep() -> None:
         threading.Thread(target=work_through_queue).start()
 
 
-def _sweep_until_stopped() -> None:
-    next_clearing = time.monotonic()
+def _repeat(chore: Callable[[], object], seconds: float) -> None:
+    """Each chore has a thread, so that a slow mail server or a large clearing never holds up the sweep."""
     while not shutting_down.is_set():
         try:
-            sweep()
-            if time.monotonic() >= next_clearing:
-                next_clearing += SECONDS_BETWEEN_CLEARINGS
-                clear_old_scorings()
-                clear_expired()
+            chore()
         except DatabaseError as error:
             logger.warning("The database does not answer: %s", error)
             connection.close()
         except Exception:
-            logger.exception("The sweep failed, and will run again.")
-        shutting_down.wait(SECONDS_BETWEEN_SWEEPS)
+            logger.exception("%s failed, and will run again.", chore.__name__)
+        if seconds > SECONDS_TO_KEEP_CONNECTION:
+            connection.close()
+        shutting_down.wait(seconds)

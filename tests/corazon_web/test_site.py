@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from corazon_web.data_folder import prepared_data_folder, stored_secret_key
 from corazon_web.help import PAGES
-from corazon_web.logs import IdHidingFormatter
+from corazon_web.logs import SecretHidingFormatter
 from jobs.management.commands.write_recipe_page import recipe_page
 from jobs.secrets import new_job_id
 
@@ -22,7 +22,7 @@ def test_each_instance_gets_a_private_secret_key_that_lasts(tmp_path):
 def test_logs_hide_job_ids(address):
     job_id = new_job_id()
     record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (address.format(job_id),)})
-    assert job_id not in IdHidingFormatter().format(record)
+    assert job_id not in SecretHidingFormatter().format(record)
 
 
 @pytest.mark.django_db

@@ -1,4 +1,4 @@
-"""Small valid files, damaged at random. CORAZON_FUZZ_ROUNDS makes the search longer."""
+"""Small valid files, damaged at random. FUZZ_ROUNDS makes the search longer."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from scipy import sparse
 from analytics.errors import InputError
 from tests.analytics.read import examples
 
-ROUNDS = int(os.environ.get("CORAZON_FUZZ_ROUNDS", "40"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 PIECES = [b"", b"\t", b"\n", b",", b'"', b"0", b"-1", b"99999999999", b"NA", b"inf", b"#", b" ", b"\r", b"\xff"]
 ISOLATED = {"xlsx", "ods", "h5ad", "cell ranger"}
 VALID = {

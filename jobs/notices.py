@@ -1,0 +1,48 @@
+"""The e-mail when a job ends. The wish is in the job's row, so a restart or a silent mail server does not lose it."""
+
+import logging
+import smtplib
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from analytics.errors import InputError
+from jobs.models import UNFINISHED, Job, Status
+
+logger = logging.getLogger(__name__)
+
+PATIENCE = timedelta(days=1)
+ENDINGS = {Status.DOWNLOAD: "is ready", Status.ERROR: "ended with an error", Status.CANCELLED: "was cancelled"}
+
+
+def require_address(user: User | None) -> None:
+    if not settings.SENDS_EMAIL:
+        raise InputError("This server sends no e-mail.")
+    if not (user and user.email):
+        raise InputError("An e-mail needs an account with an e-mail address. Add one on the Account page.")
+
+
+def send_notices() -> None:
+    for job in Job.objects.filter(notify=True).exclude(status__in=UNFINISHED).select_related("owner"):
+        row = Job.objects.filter(pk=job.pk)
+        # Of several workers, only the one that clears the wish sends.
+        if row.filter(notify=True).update(notify=False) and not _is_settled(job):
+            row.update(notify=True)
+
+
+def _is_settled(job: Job) -> bool:
+    """False if it is worth another try."""
+    if not (job.owner and job.owner.email and job.finished and job.finished > timezone.now() - PATIENCE):
+        return True
+    ending = ENDINGS[Status(job.status)]
+    text = render_to_string("email/job_ended.txt", {"job": job, "ending": ending, "origin": settings.SITE_ORIGIN})
+    try:
+        send_mail(f"Your CORAZON job {ending}", text, None, [job.owner.email])
+    except OSError as error:
+        logger.warning("The e-mail about %s was not sent. Check EMAIL_URL. %s", job, type(error).__name__)
+        return isinstance(error, smtplib.SMTPRecipientsRefused)
+    return True

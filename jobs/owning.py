@@ -1,0 +1,68 @@
+"""What a job's submitter can do with it besides running it: find, name, claim and share it."""
+
+from functools import reduce
+from operator import or_
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from analytics.errors import InputError
+from jobs.datasets import owned_copy, printable
+from jobs.models import ROLES, Dataset, Job
+from jobs.quotas import require_room
+from jobs.secrets import new_job_id, tidy_job_id
+from jobs.visitors import Visitor
+
+MOST_WORDS = 10
+
+
+def matching(jobs: QuerySet[Job], typed: str) -> QuerySet[Job]:
+    """Those with this ID, or with every word in the name, the recipe or the status. Newest first."""
+    words = Q()
+    for word in printable(typed).split()[:MOST_WORDS]:
+        words &= Q(name__icontains=word) | Q(recipe_in_words__icontains=word) | Q(status__iexact=word)
+    return (jobs.filter(words | Q(public_id=tidy_job_id(typed))) if words else jobs).order_by("-pk")
+
+
+def rename(job: Job, name: str) -> None:
+    if not printable(name):
+        raise InputError("A job’s name cannot be empty.")
+    job.name = printable(name)
+    _row(job).update(name=job.name)
+
+
+def share(job: Job) -> str:
+    """The ID of the job's link, which stays the same until it is revoked."""
+    if job.owner_id is None:
+        raise InputError(
+            "A guest’s job is shared by its ID. Claim it to get a link that can be revoked."
+        )
+    link_id = new_job_id()
+    _row(job).filter(link_id=None).update(link_id=link_id)
+    return _row(job).values_list("link_id", flat=True).first() or link_id
+
+
+def unshare(job: Job) -> None:
+    _row(job).update(link_id=None)
+
+
+def claim(job: Job, visitor: Visitor) -> None:
+    """Make a guest's job the user's own. Its ID and its key then open it for nobody else."""
+    if job.owner_id is not None:
+        return
+    require_room(visitor, job.size + sum(dataset.size for dataset in job.datasets.values()))
+    # An upload is never shared between owners, so one that other jobs use is copied. The rest change hands.
+    copies = {role: owned_copy(it, visitor) for role, it in job.datasets.items() if _has_other_jobs(it, job)}
+    numbers = [dataset.pk for dataset in (job.datasets | copies).values()]
+    changes = {"expires": None, "key_digest": "", "submitter": visitor.as_submitter}
+    with transaction.atomic():
+        if _row(job).filter(owner=None).update(**changes, **visitor.ownership, **copies):
+            Dataset.objects.filter(pk__in=numbers).update(**visitor.ownership)
+
+
+def _has_other_jobs(dataset: Dataset, job: Job) -> bool:
+    return Job.objects.filter(reduce(or_, (Q(**{role: dataset}) for role in ROLES))).exclude(pk=job.pk).exists()
+
+
+def _row(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk)
