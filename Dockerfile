@@ -4,11 +4,11 @@ COPY . /source
 RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
     && rm -r /source \
     && useradd --create-home --uid 1000 corazon \
-    && install -d -o corazon -g corazon -m 700 /data
+    && install -d -o corazon -g corazon -m 700 /data /kernels
 
 USER corazon
 ENV CORAZON_DATA_DIR=/data
-ENV NUMBA_CACHE_DIR=/data/kernels
-VOLUME /data
+ENV NUMBA_CACHE_DIR=/kernels
+VOLUME /data /kernels
 EXPOSE 8000
 CMD ["corazon", "web", "--host", "0.0.0.0"]

@@ -1,18 +1,26 @@
-# Put POSTGRES_PASSWORD in a file named .env beside this one, then: docker compose up
+# Put POSTGRES_PASSWORD and REDIS_PASSWORD in a file named .env beside this one, then: docker compose up
+# docs/hosting.md has the settings.
 name: corazon
 
-x-corazon: &corazon
-  build: .
+x-service: &service
   restart: unless-stopped
+  logging:
+    options: {max-size: 20m, max-file: "5"}
+
+x-corazon: &corazon
+  <<: *service
+  build: .
   init: true
   env_file: .env
   environment:
-    DATABASE_URL: postgresql://corazon@postgres/corazon
-    # Apart from the URL, the password may hold any character.
-    PGPASSWORD: &password ${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD=<a long random password> in a file named .env}
-    REDIS_URL: redis://redis:6379/0
+    DATABASE_URL: postgresql://corazon@${CORAZON_BACKEND:-postgres}:15432/corazon
+    REDIS_URL: redis://${CORAZON_BACKEND:-redis}:16379/0
+    # Apart from the URLs, the passwords may hold any character.
+    PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD=<a long random password> in a file named .env}
+    REDIS_PASSWORD: &redis-password ${REDIS_PASSWORD:?Put REDIS_PASSWORD=<a long random password> in a file named .env}
   volumes:
-    - data:/data
+    - ${CORAZON_VOLUME:-data}:/data
+    - kernels:/kernels
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
@@ -31,28 +39,43 @@ services:
   worker:
     <<: *corazon
     command: corazon worker
+    deploy:
+      replicas: ${CORAZON_WORKERS:-1}
+    healthcheck:
+      test: [CMD, corazon, manage, check_worker]
+      interval: 60s
+      start_period: 120s
 
+  # These two are on unusual ports, so that they can be opened to workers elsewhere beside the host's own servers.
   postgres:
+    <<: *service
     image: postgres:17
-    restart: unless-stopped
+    command: [postgres, -p, "15432"]
     environment:
       POSTGRES_USER: corazon
-      POSTGRES_PASSWORD: *password
+      POSTGRES_PASSWORD: *postgres-password
+    ports:
+      - ${CORAZON_BACKEND:-127.0.0.1}:15432:15432
     volumes:
       - database:/var/lib/postgresql/data
     healthcheck:
-      test: [CMD, pg_isready, --host, 127.0.0.1, --username, corazon]
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "15432", --username, corazon]
       interval: 5s
 
   # It needs no volume: the queue is in the database, and a message only says that there is work.
   redis:
+    <<: *service
     image: redis:8
-    restart: unless-stopped
-    command: [redis-server, --save, ""]
+    command: [redis-server, --port, "16379", --save, "", --requirepass, *redis-password]
+    environment:
+      REDISCLI_AUTH: *redis-password
+    ports:
+      - ${CORAZON_BACKEND:-127.0.0.1}:16379:16379
     healthcheck:
-      test: [CMD, redis-cli, ping]
+      test: [CMD, redis-cli, -e, -p, "16379", ping]
       interval: 5s
 
 volumes:
   data:
   database:
+  kernels:

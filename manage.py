@@ -1,7 +1,8 @@
 #!/usr/bin/env python
 import sys
 
-from corazon_web.commands.startup import manage_site
+from corazon_web.cli import main
 
 if __name__ == "__main__":
-    manage_site(sys.argv)
+    sys.argv.insert(1, "manage")
+    main()

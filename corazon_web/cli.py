@@ -1,7 +1,9 @@
 """The `corazon` command. Each part imports what it needs when it is called, so that `--help` comes at once."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -83,6 +85,41 @@ def run(
 
 
 app.command()(score)
+
+
+@app.command()
+def admin(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name to log in with.")],
+    email: Annotated[str, typer.Option(help="Where to send a link if the password is forgotten.")] = "",
+    data_dir: DataDir = None,
+) -> None:
+    """Create an admin, or give one a new password. The password is asked for, or read from standard input."""
+    _upkeep(data_dir).make_admin(name, email)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The tar file to write, or - for standard output.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Save accounts, jobs, uploads and results in one file. The site can go on running."""
+    _upkeep(data_dir).back_up(file)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup, or - for standard input.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Load a backup into an empty instance."""
+    _upkeep(data_dir).restore(file)
+
+
+def _upkeep(data_dir: Path | None) -> ModuleType:
+    from corazon_web.commands.startup import set_up
+
+    set_up(data_dir)
+    return import_module("corazon_web.commands.upkeep")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)

@@ -25,6 +25,7 @@ PAGES = {
     "tools": "Scoring and single tests",
     "recipe": "Recipe options",
     "results": "Result files",
+    "account": "Your jobs and your account",
     "scripting": "API, command and Python",
 }
 

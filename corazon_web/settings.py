@@ -44,7 +44,7 @@ PROXIES = env.proxies()
 if site and site.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = site.netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [f"{site.path}/healthz$".lstrip("/")]
     # HSTS binds every port of the host, and can bind its subdomains. Those are not ours, so it is brief.
     SECURE_HSTS_SECONDS = 3600
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("jobs.urls")),
     path("", include("jobs.tools.urls")),
     path("", include("corazon_web.accounts.urls")),
+    path("", include("corazon_web.admin.urls")),
     path("help/", help_page, name="help"),
     path("help/<slug:page>", help_page, name="help"),
     path("healthz", healthz, name="healthz"),

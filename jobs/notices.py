@@ -26,6 +26,13 @@ def require_address(user: User | None) -> None:
         raise InputError("An e-mail needs an account with an e-mail address. Add one on the Account page.")
 
 
+def wish(job: Job, wanted: bool) -> None:
+    """Asked of a job that has ended, it is ignored: the page that the user sees next says the same."""
+    if wanted:
+        require_address(job.owner)
+    Job.objects.filter(pk=job.pk, status__in=UNFINISHED).update(notify=wanted)
+
+
 def send_notices() -> None:
     for job in Job.objects.filter(notify=True).exclude(status__in=UNFINISHED).select_related("owner"):
         row = Job.objects.filter(pk=job.pk)

@@ -34,9 +34,7 @@ def rename(job: Job, name: str) -> None:
 def share(job: Job) -> str:
     """The ID of the job's link, which stays the same until it is revoked."""
     if job.owner_id is None:
-        raise InputError(
-            "A guest’s job is shared by its ID. Claim it to get a link that can be revoked."
-        )
+        raise InputError("A guest’s job is shared by its ID. Claim it to get a link that can be revoked.")
     link_id = new_job_id()
     _row(job).filter(link_id=None).update(link_id=link_id)
     return _row(job).values_list("link_id", flat=True).first() or link_id

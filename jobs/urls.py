@@ -1,10 +1,7 @@
 from django.urls import path
 
-from jobs.api import api
-from jobs.tools.api import router as tools
-from jobs.views import explore, export, job, lookup, submit
-
-api.add_router("/tools", tools)
+from jobs.api.routes import api
+from jobs.views import explore, export, job, lookup, owning, submit
 
 urlpatterns = [
     path("", submit.submit_page, name="submit"),
@@ -17,6 +14,11 @@ urlpatterns = [
     path("results/<str:job_id>/again", submit.run_again, name="job-again"),
     path("results/<str:job_id>/cancel", job.cancel, name="job-cancel"),
     path("results/<str:job_id>/delete", job.delete, name="job-delete"),
+    path("results/<str:job_id>/rename", owning.rename, name="job-rename"),
+    path("results/<str:job_id>/claim", owning.claim, name="job-claim"),
+    path("results/<str:job_id>/share", owning.share, name="job-share"),
+    path("results/<str:job_id>/unshare", owning.unshare, name="job-unshare"),
+    path("results/<str:job_id>/notify", owning.notify, name="job-notify"),
     path("results/<str:job_id>/files/<str:name>", job.file, name="job-file"),
     path("results/<str:job_id>/figures/<slug:name>", job.figure, name="job-figure"),
     path("results/<str:job_id>/exports/<str:name>", export.export, name="job-export"),

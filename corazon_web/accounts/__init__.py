@@ -1,1 +1,1 @@
-"""Signing up, in and out, and the account page."""
+"""Signing up, in and out, passwords, and the account page."""

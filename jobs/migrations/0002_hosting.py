@@ -108,5 +108,6 @@ class Migration(migrations.Migration):
             model_name="act",
             index=models.Index(fields=["key", "at"], name="jobs_act_key_386438_idx"),
         ),
+        migrations.AddIndex(model_name="job", index=models.Index(fields=["owner", "size"], name="storage_by_owner")),
         migrations.RunPython(measure_results, migrations.RunPython.noop),
     ]

@@ -10,7 +10,7 @@ from ninja import Status as Answer
 import analytics
 from analytics.errors import InputError
 from analytics.recipe.tools import TESTS, ScoreCells, ScoreColumns
-from jobs.api import Invalid, InvalidJob, Message
+from jobs.api.base import ApiRequest, Invalid, InvalidJob, Message, submitter
 from jobs.tools.scorings import Scoring, store
 from jobs.tools.tasks import measures_of
 
@@ -40,13 +40,14 @@ def _body(content_type: str, schema: dict[str, Any]) -> dict[str, Any]:
     summary="Score predictions",
     openapi_extra=_body("multipart/form-data", {"type": "object", "properties": SCORE_FIELDS}),
 )
-def score(request: HttpRequest) -> Answer[ScoringState]:
+def score(request: ApiRequest) -> Answer[ScoringState]:
     """Send a `table` and name its columns, or send `tp`, `fp`, `fn` and `tn`. Then ask for the result."""
+    visitor = submitter(request)
     tables = request.FILES.getlist("table")
     if request.POST.get("table") or len(tables) > 1 or set(request.FILES) - {"table"}:
         raise InputError("Send one file, in the field table, and every other field as text.")
     options = {key: text for key, text in request.POST.dict().items() if text}
-    return Answer(202, scoring_state(request, store(tables[0] if tables else None, options)))
+    return Answer(202, scoring_state(request, store(tables[0] if tables else None, options, visitor)))
 
 
 @router.get("/results/{id}", response={200: ScoringState, 404: Invalid}, summary="Get a scoring’s measures")
@@ -67,8 +68,9 @@ def scoring_state(request: HttpRequest, id: str) -> ScoringState:
     summary="Run a single test",
     openapi_extra=_body("application/json", {"anyOf": [test.model_json_schema() for test in TESTS.values()]}),
 )
-def single_test(request: HttpRequest, name: str) -> dict[str, Any]:
+def single_test(request: ApiRequest, name: str) -> dict[str, Any]:
     """`name` is `z`, `t` or `proportion`."""
+    submitter(request)
     try:
         options = json.loads(request.body) if request.content_type != "multipart/form-data" else None
     except (ValueError, RecursionError):

@@ -16,8 +16,10 @@ from analytics.errors import InputError
 from analytics.phrases import in_bytes
 from analytics.recipe.tools import score_options
 from jobs.datasets import printable
+from jobs.quotas import admit_upload
 from jobs.secrets import digest, new_job_id, tidy_job_id
 from jobs.slots import Slot
+from jobs.visitors import Visitor
 
 LARGEST_TABLE = 20_000_000
 LIFE_SECONDS = 24 * 3600
@@ -53,7 +55,7 @@ class Scoring:
         return json.loads(self.slot.path("given").read_bytes())
 
 
-def store(table: "File[Any] | None", given: Mapping[str, Any]) -> str:
+def store(table: "File[Any] | None", given: Mapping[str, Any], visitor: Visitor) -> str:
     """Keep a table and its options, unread, and give the new scoring's ID."""
     options = score_options(given, has_table=table is not None)
     if table is not None and table.size > LARGEST_TABLE:
@@ -61,6 +63,7 @@ def store(table: "File[Any] | None", given: Mapping[str, Any]) -> str:
             f"The table is {in_bytes(table.size)}, and at most {in_bytes(LARGEST_TABLE)} can be scored here. Keep only "
             "the two columns, or compress the file with gzip."
         )
+    admit_upload(visitor, table.size if table is not None else 0)
     scoring = Scoring(digest(public_id := new_job_id()))
     scoring.folder.mkdir(parents=True)
     name = ""

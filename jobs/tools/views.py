@@ -29,7 +29,9 @@ from jobs.layout import VIEWS
 from jobs.recipe_form.fields import Field, fields_from
 from jobs.tools.scorings import Scoring, store
 from jobs.tools.tasks import export_of, measures_of
+from jobs.views.access import submitters_only
 from jobs.views.job import FIGURE_FIELDS
+from jobs.visitors import Visitor
 
 FORMS: dict[str, type[Options]] = {"columns": ScoreColumns, "cells": ScoreCells, **TESTS}
 BOXES_OF_VALUES = ("values", "first", "second")
@@ -38,6 +40,7 @@ GONE = "This scoring is not here. Scorings are kept for a day, so please give th
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@submitters_only
 def score_page(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _score_page(request)
@@ -45,7 +48,8 @@ def score_page(request: HttpRequest) -> HttpResponse:
     typed = _typed(request, form)
     earlier = Scoring.find(request.POST.get("earlier", ""))
     try:
-        return redirect("tools-result", store(_table(request, earlier) if form == "columns" else None, typed))
+        table = _table(request, earlier) if form == "columns" else None
+        return redirect("tools-result", store(table, typed, Visitor.remembered(request)))
     except InputError as error:
         kept = {"earlier": request.POST["earlier"], "name": earlier.given["name"]} if earlier else {}
         return _score_page(request, form, typed, status=422, problem=str(error), **kept)
@@ -129,6 +133,7 @@ def _finished(scoring_id: str) -> Scoring:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@submitters_only
 def tests_page(request: HttpRequest) -> HttpResponse:
     """The number of values is capped, so a test takes no longer than drawing its page."""
     tests: dict[str, dict[str, Any]] = {

@@ -23,7 +23,7 @@ from jobs.datasets import printable
 from jobs.downloads import CONTENT_TYPES
 from jobs.layout import VIEWS
 from jobs.models import Job, SavedView, Status
-from jobs.views.job import with_job
+from jobs.views.access import with_job
 from jobs.visitors import Visitor
 
 MOST_SAVED_VIEWS = 50

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from jobs.downloads import NotReady, exported
 from jobs.models import Job
-from jobs.views.job import with_job
+from jobs.views.access import with_job
 
 
 @require_safe

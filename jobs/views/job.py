@@ -1,12 +1,9 @@
 """One job's page, and what can be done from it."""
 
 import json
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -20,40 +17,23 @@ from analytics.figures.palette import page_colours
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.read import noun_for
 from jobs import states, submissions
+from jobs.addresses import full_address
 from jobs.downloads import download
 from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
 from jobs.recipe_form.fields import fields_from
-from jobs.views.lookup import invalid
+from jobs.views.access import with_job
 from jobs.visitors import Visitor
 
-View = Callable[..., HttpResponseBase]
-
 FIGURE_FIELDS = fields_from(FigureSettings.model_json_schema()["properties"], "export.")
-
-
-def with_job(*, control: bool = False) -> Callable[[View], View]:
-    """Hand the view the job that its address names, if this visitor may read it or, with `control`, change it."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def checked(request: HttpRequest, job_id: str, **parts: str) -> HttpResponseBase:
-            visitor = Visitor.of(request)
-            if not (job := visitor.find_job(job_id)):
-                return invalid(request)
-            if control and not visitor.controls(job):
-                raise PermissionDenied
-            return view(request, job, **parts)
-
-        return checked
-
-    return decorate
 
 
 @require_safe
 @with_job()
 def job_page(request: HttpRequest, job: Job) -> HttpResponse:
     context = {"job": job, "in_control": Visitor.of(request).controls(job), "state": _state(job)}
+    if job.link_id:
+        context["link"] = full_address(request, "job", job.link_id)
     if job.status == Status.DOWNLOAD:
         context |= _result(job)
     return render(request, "results/job.html", context)

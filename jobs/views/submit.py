@@ -26,18 +26,20 @@ from jobs.recipe_form.draft import Draft, choices_in, posted_choices
 from jobs.recipe_form.layout import sections
 from jobs.sources import Source
 from jobs.tasks import ask_for_preview
-from jobs.views.job import with_job
+from jobs.views.access import submitters_only, with_job
 from jobs.visitors import Visitor
 
 Datasets = dict[str, Dataset]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@submitters_only
 def submit_page(request: HttpRequest) -> HttpResponse:
     visitor = Visitor.remembered(request)
     if request.method != "POST":
         return _form(request, Draft.of({}, None), {})
     datasets: Datasets = {}
+    name = request.POST.get("name", "")
     try:
         _collect_datasets(request, visitor, datasets)
         if "table" not in datasets:
@@ -45,19 +47,21 @@ def submit_page(request: HttpRequest) -> HttpResponse:
         draft = _draft(request, datasets)[0]
         if problem := _verdict(draft, datasets)[1]:
             raise InputError(problem)
-        job, _ = submissions.submit(visitor, datasets, draft.recipe(), request.POST.get("name", ""))
+        job, _ = submissions.submit(visitor, datasets, draft.recipe(), name, notify="notify" in request.POST)
     except InputError as error:
-        return _form(request, _draft(request, datasets)[0], datasets, request.POST.get("name", ""), str(error))
+        return _form(request, _draft(request, datasets)[0], datasets, name, str(error))
     return redirect("job", job.public_id)
 
 
 @require_safe
+@submitters_only
 @with_job(control=True)
 def run_again(request: HttpRequest, job: Job) -> HttpResponse:
     return _form(request, Draft.of(choices_in(parse_recipe(job.recipe)), None), job.datasets, job.name)
 
 
 @require_POST
+@submitters_only
 def upload(request: HttpRequest) -> HttpResponse:
     datasets: Datasets = {}
     try:
@@ -70,6 +74,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@submitters_only
 def check(request: HttpRequest) -> HttpResponse:
     """The form as it should now stand: the recommendation follows the table and some choices, and choices can clash."""
     datasets = _uploaded_datasets(request, Visitor.of(request))

@@ -2,16 +2,23 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
+from django.test import Client
 
-from jobs.models import ApiToken
+from corazon_web.accounts import entry
+from jobs.datasets import store
+from jobs.models import ApiToken, Dataset, Job
+from jobs.visitors import Visitor
+from tests.support.jobs import queued_job, run_next, upload
+from tests.support.people import PASSWORD, is_logged_in, token_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("own_data_folder")
 
-PASSWORD = "correct horse battery"
+NEW_PASSWORD = {"new_password1": "another long phrase", "new_password2": "another long phrase"}
 
 
-def is_logged_in(client):
-    return client.get("/account").status_code == 200
+@pytest.fixture
+def user():
+    return User.objects.create_user("lab", "lab@example.org", PASSWORD)
 
 
 def test_signing_up_logging_out_and_in_again(client):
@@ -45,3 +52,83 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(client):
     assert client.get("/api/v1/jobs/none", headers=headers).status_code == 404
     client.post(f"/account/tokens/{stored.pk}/revoke")
     assert client.get("/api/v1/jobs/none", headers=headers).status_code == 401
+
+
+def test_guessing_across_many_names_is_paused_for_that_address_alone(client, user, monkeypatch):
+    monkeypatch.setattr(entry, "WRONG_PASSWORDS_PER_HOUR", 3)
+    for name in "abc":
+        client.post("/login", {"username": name, "password": "guess"})
+    right = {"username": "lab", "password": PASSWORD}
+    assert client.post("/login", right).status_code == 429
+    assert client.post("/login", right, REMOTE_ADDR="192.0.2.7").status_code == 302
+
+
+def test_changing_the_password_takes_the_old_one_and_logs_other_browsers_out(client, user):
+    (elsewhere := Client()).force_login(user)
+    client.force_login(user)
+    assert "incorrectly" in client.post("/account/password", {"old_password": "wrong"} | NEW_PASSWORD).text
+    client.post("/account/password", {"old_password": PASSWORD} | NEW_PASSWORD)
+    assert (is_logged_in(client), is_logged_in(elsewhere)) == (True, False)
+    assert User.objects.get().check_password(NEW_PASSWORD["new_password1"])
+
+
+def test_the_password_cannot_be_guessed_from_an_open_session(client, user):
+    client.force_login(user)
+    statuses = [client.post("/account/delete", {"password": "guess"}).status_code for _ in range(21)]
+    assert statuses == [200] * 20 + [429]
+
+
+def test_a_reset_link_comes_by_email_works_once_and_lifts_a_lockout(client, user, with_email, mailoutbox):
+    for _ in range(10):
+        client.post("/login", {"username": "lab", "password": "guess"})
+    answers = [
+        client.post("/account/forgot", {"email": email}, follow=True, headers={"Host": "localhost"})
+        for email in ("nobody@example.org", "LAB@example.org")
+    ]
+    assert all("is on its way" in answer.text for answer in answers)
+    (mail,) = mailoutbox
+    link = re.search(r"https://lab\.example\.org(/account/reset/\S+)", mail.body)[1]
+    client.post(client.get(link).url, NEW_PASSWORD)
+    assert is_logged_in(client)
+    assert "has been used" in Client().get(link).text
+    assert Client().post("/login", {"username": "lab", "password": NEW_PASSWORD["new_password1"]}).status_code == 302
+
+
+def test_a_mailbox_cannot_be_flooded_with_reset_links(client, user, with_email, mailoutbox):
+    statuses = [client.post("/account/forgot", {"email": user.email}).status_code for _ in range(6)]
+    assert (statuses[-1], len(mailoutbox)) == (429, 5)
+
+
+def test_without_email_the_admin_is_the_way_to_a_new_password(client, user, mailoutbox):
+    assert "Ask the admin" in client.post("/account/forgot", {"email": user.email}).text
+    assert not mailoutbox
+
+
+def test_changing_the_address_takes_the_password(client, user):
+    client.force_login(user)
+    for password, address in (("wrong", "lab@example.org"), (PASSWORD, "new@example.org")):
+        client.post("/account/email", {"email": "new@example.org", "password": password})
+        assert User.objects.get().email == address
+
+
+def test_deleting_an_account_removes_all_its_data_and_nobody_elses(client, child, user, other_user, settings):
+    queued_job(Visitor(user))
+    run_next(child)
+    queued_job(Visitor(user))
+    store([upload()], Visitor(user))
+    kept, token = queued_job(Visitor(other_user)), token_of(user)
+    client.force_login(user)
+    assert "not your password" in client.post("/account/delete", {"password": "wrong"}).text
+    assert Job.objects.count() == 3
+    client.post("/account/delete", {"password": PASSWORD})
+    assert [list(model.objects.all()) for model in (User, Job, Dataset)] == [[other_user], [kept], [kept.table]]
+    assert [*settings.DATA_DIR.glob("datasets/*"), *settings.DATA_DIR.glob("results/*")] == [kept.table.folder]
+    assert (is_logged_in(client), client.get("/api/v1/jobs", headers=token).status_code) == (False, 401)
+
+
+def test_signing_up_can_be_turned_off(client, settings):
+    settings.ALLOWS_SIGN_UP = False
+    answer = client.post("/signup", {"username": "lab", "password1": PASSWORD, "password2": PASSWORD})
+    assert (answer.status_code, User.objects.exists()) == (403, False)
+    assert "Ask the admin" in answer.text
+    assert "/signup" not in client.get("/login").text

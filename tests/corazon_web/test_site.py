@@ -18,8 +18,20 @@ def test_each_instance_gets_a_private_secret_key_that_lasts(tmp_path):
     assert [stat.S_IMODE(path.stat().st_mode) for path in (one, one / "secret_key")] == [0o700, 0o600]
 
 
-@pytest.mark.parametrize("address", ["/results/{}", "/results/ {}/files/a.tsv", "/api/v1/jobs/{}", "/results?id={}"])
-def test_logs_hide_job_ids(address):
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/results/{}",
+        "/results/ {}/files/a.tsv",
+        "/api/v1/jobs/{}",
+        "/results?id={}",
+        "/login?next=%2Fresults%2F{}",
+        "/admin/jobs?find={}",
+        "/account/reset/MQ/cx1-{}",
+        "/mistyped/{}",
+    ],
+)
+def test_logs_hide_the_secrets_in_addresses(address):
     job_id = new_job_id()
     record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (address.format(job_id),)})
     assert job_id not in SecretHidingFormatter().format(record)

@@ -4,21 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from jobs.models import ApiToken, Dataset, Job
-from jobs.secrets import digest
+from jobs.models import Dataset, Job
 from jobs.visitors import Visitor
 from tests.support.jobs import queued_job, run_next, upload
+from tests.support.people import bearer, token_of
 
 JOBS = "/api/v1/jobs"
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
-
-
-def token_of(user):
-    ApiToken.objects.create(user=user, digest=digest(f"token of {user}"))
-    return bearer(f"token of {user}")
 
 
 def submit(client, headers=None, **fields):

@@ -37,3 +37,15 @@ def test_an_upload_that_never_became_a_job_goes_after_a_day(monkeypatch):
     clear_after(monkeypatch, 1.1)
     assert not dataset.folder.exists()
     assert not Dataset.objects.exists()
+
+
+def test_files_that_a_broken_off_deletion_left_go_after_a_day(child, owner, monkeypatch):
+    queued_job(Visitor(owner)), queued_job(Visitor(owner))
+    kept, deleted = run_next(child), run_next(child)
+    folders = [folder for job in (kept, deleted) for folder in (job.folder, job.table.folder)]
+    Job.objects.filter(pk=deleted.pk).delete()
+    Dataset.objects.filter(pk=deleted.table_id).delete()
+    clear_after(monkeypatch, 0.9)
+    assert all(folder.exists() for folder in folders)
+    clear_after(monkeypatch, 1.1)
+    assert [folder.exists() for folder in folders] == [True, True, False, False]
