@@ -1,19 +1,23 @@
-"""The embedded broker: kombu's filesystem transport, made to survive a half-written message."""
+"""The embedded broker. kombu's own file transport stops a worker that meets a half-written file, or a full disk."""
 
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import virtual
+
+from jobs import mailbox
 
 
-class Channel(filesystem.Channel):
+class Channel(virtual.Channel):
+    def _put(self, queue: str, message: dict[str, Any], **_: Any) -> None:
+        mailbox.put(queue, message)
+
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        try:
-            return super()._get(queue)  # type: ignore[no-untyped-call]
-        except ValueError:
-            # Left alone, the error would stop the worker. Losing a message is harmless: work is announced again.
-            raise Empty from None
+        if message := mailbox.take(queue):
+            return message
+        raise Empty
 
 
-class Transport(filesystem.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "filesystem"

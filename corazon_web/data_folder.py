@@ -7,7 +7,7 @@ from pathlib import Path
 from analytics.limits import SettingError
 
 DATABASE_FILE, SECRET_KEY_FILE = "corazon.sqlite3", "secret_key"
-SUBFOLDERS = ("datasets", "results", "tmp", "static", "broker/messages", "broker/control")
+SUBFOLDERS = ("datasets", "results", "tmp", "static", "broker/messages")
 
 
 def prepared_data_folder(folder: Path) -> Path:

@@ -3,6 +3,8 @@
 import sys
 from contextlib import suppress
 
+from django.contrib.sessions.backends.base import UpdateError
+from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -29,14 +31,25 @@ class Refusals(MiddlewareMixin):
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    return _outage(request, sys.exception()) or defaults.server_error(request)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django blames the visitor whenever their session cannot be saved."""
+    cause: BaseException = exception
+    while isinstance(cause, SessionInterrupted | UpdateError) and cause.__context__:
+        cause = cause.__context__
+    return (cause is not exception and _outage(request, cause)) or defaults.bad_request(request, exception)
+
+
+def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
     """These are told here because the session and the CSRF check can meet them before or after any view."""
-    error = sys.exception()
     if error and is_disk_full(error):
         message, status = DISK_FULL, 507
     elif isinstance(error, OperationalError | InterfaceError):
         message, status = NO_DATABASE, 503
     else:
-        return defaults.server_error(request)
+        return None
     # A browser that is cut off while it sends shows no answer.
     with suppress(OSError):
         while request.read(1 << 20):

@@ -119,12 +119,7 @@ if redis_url := env.redis_url():
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "corazon_web.broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(DATA_DIR / "broker" / "messages"),
-        "data_folder_out": str(DATA_DIR / "broker" / "messages"),
-        "control_folder": str(DATA_DIR / "broker" / "control"),
-        "polling_interval": 0.025,
-    }
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.025}
 # Previews and exports have a queue and child processes of their own, so that they never wait behind a long job.
 JOBS_QUEUE, QUICK_QUEUE = "jobs", "quick"
 CELERY_TASK_ROUTES = {"run_waiting_jobs": {"queue": JOBS_QUEUE}, "*": {"queue": QUICK_QUEUE}}

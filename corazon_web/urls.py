@@ -15,4 +15,5 @@ urlpatterns = [
     path("favicon.ico", RedirectView.as_view(url="static/logo.svg"), name="favicon"),
 ]
 
+handler400 = "corazon_web.errors.bad_request"
 handler500 = "corazon_web.errors.server_error"

@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
 OUR_FAILURE = "This is a failure of ours, not a fault in your file. The details are kept for the admin of this server."
 GAVE_UP = f"The job was interrupted {MOST_ATTEMPTS} times before it could finish. {OUR_FAILURE}"
+OVERDUE = "Waiting for its worker to answer"
 
 
 def enqueue(job: Job) -> None:
@@ -63,7 +64,9 @@ def heartbeat(job: Job, stage: str, progress: float) -> bool:
 
 
 def publish(job: Job, files: dict[str, int], recipe_in_words: str, size: int = 0) -> bool:
-    return _end(_attempt(job), Status.DOWNLOAD, files=files, recipe_in_words=recipe_in_words, size=size, progress=1)
+    """Whether this attempt is the result. It can be called again when the database's answer was lost."""
+    result = {"files": files, "recipe_in_words": recipe_in_words, "size": size, "progress": 1}
+    return _end(_attempt(job), Status.DOWNLOAD, **result) or _attempt(job, Status.DOWNLOAD).exists()
 
 
 def refuse(job: Job, message: str) -> None:
@@ -95,11 +98,18 @@ def interrupt(job: Job, reason: str) -> None:
 
 
 def requeue_expired() -> None:
+    """While the database is away or full, every lease runs out. So one that has is first marked, and extended once.
+
+    That write shows that a heartbeat could get through as well, and a heartbeat replaces the mark.
+    """
     expired = Job.objects.filter(status=Status.RUNNING, lease_until__lt=Now())
     # Looking first spares SQLite a write lock on every sweep.
-    if expired.exists():
+    if not expired.exists():
+        return
+    expired.exclude(stage=OVERDUE).update(stage=OVERDUE, lease_until=_lease())
+    if (silent := expired.filter(stage=OVERDUE)).exists():
         logger.warning("A worker stopped answering; its job goes back in the queue.")
-        _interrupt(expired, "The worker stopped renewing its lease.")
+        _interrupt(silent, "The worker stopped renewing its lease.")
 
 
 def _interrupt(jobs: QuerySet[Job], reason: str) -> None:
@@ -119,10 +129,10 @@ def _unfinished(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status__in=UNFINISHED)
 
 
-def _attempt(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, status=Status.RUNNING, attempt=job.attempt)
+def _attempt(job: Job, status: Status = Status.RUNNING) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, status=status, attempt=job.attempt)
 
 
 def _lease() -> Any:
-    """On the database's clock, which all workers share."""
-    return Now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+    """On the database's clock, which all workers share. It is half the setting, since it has to run out twice."""
+    return Now() + timedelta(seconds=settings.JOB_LEASE_SECONDS / 2)

@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import shared_task
 
+from jobs import mailbox
 from jobs.exports import Export
 from jobs.previews import preview_slot
 from jobs.slots import Slot
@@ -15,13 +16,17 @@ from jobs.worker.previewing import make_preview
 
 logger = logging.getLogger(__name__)
 
+# The quick tasks that the broker did not take. Workers look for them in the data folder.
+UNSENT = "unsent"
+
 run_waiting_jobs = shared_task(name="run_waiting_jobs")(work_through_queue)
 preview = shared_task(name="preview")(make_preview)
 export = shared_task(name="export")(make_export)
 
 
-def announce_jobs() -> bool:
-    return _publish(run_waiting_jobs)
+def announce_jobs() -> None:
+    """If this fails, the sweep finds them."""
+    _is_sent(run_waiting_jobs)
 
 
 def ask_for_preview(source: Source) -> None:
@@ -39,10 +44,15 @@ def ask_once(slot: Slot, task: Any, *arguments: Any) -> None:
         _publish(task, *arguments)
 
 
-def _publish(task: Any, *arguments: Any) -> bool:
+def _publish(task: Any, *arguments: Any) -> None:
+    if not _is_sent(task, *arguments):
+        mailbox.put(UNSENT, {"task": task.name, "arguments": arguments})
+
+
+def _is_sent(task: Any, *arguments: Any) -> bool:
     try:
         task.apply_async(arguments)
     except Exception as error:  # each transport has errors of its own
-        logger.warning("The broker does not answer (%s). Waiting jobs will run all the same.", type(error).__name__)
+        logger.warning("The broker does not answer (%s). Work goes on without it.", type(error).__name__)
         return False
     return True

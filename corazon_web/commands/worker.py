@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 
 from celery import signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -30,6 +30,8 @@ def work(data_dir: Path | None) -> None:
     check_broker()
     # Its warning about root concerns pickled messages, which are never accepted here.
     warnings.simplefilter("ignore", SecurityWarning)
+    # This one comes with every lost connection, and concerns late acknowledgement, which no task here uses.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     # With a listener on this signal, Celery leaves Django's logging set-up alone.
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_shutting_down.connect(lambda **_: lifecycle.stop(), weak=False)

@@ -1,9 +1,12 @@
+import threading
 from dataclasses import replace
 
 import psutil
+import pytest
+from django.db import OperationalError
 
 from jobs import states
-from jobs.worker.attempts import run_attempt
+from jobs.worker import attempts
 from jobs.worker.supervision import Child
 from tests.support.instance import ENDLESS, EXAMPLE
 from tests.support.jobs import queued_job, run_next
@@ -55,13 +58,43 @@ def test_the_memory_cap_ends_a_job_for_good(child, settings):
     assert "1 MB of memory" in job.message
 
 
-def test_a_killed_child_sends_its_job_back_to_the_queue(monkeypatch):
+@pytest.mark.parametrize(("is_stopping", "interruptions"), [(False, 1), (True, 0)])
+def test_a_killed_child_counts_against_its_job_unless_the_worker_is_stopping(monkeypatch, is_stopping, interruptions):
     before = set(psutil.Process().children())
     child = Child()
     (process,) = set(psutil.Process().children()) - before
     monkeypatch.setattr(states, "heartbeat", lambda *_: process.kill() or True)
-    job = endless_job()
-    run_attempt(states.claim_next(), child)
+    monkeypatch.setattr(attempts, "shutting_down", stopping := threading.Event())
+    if is_stopping:
+        stopping.set()
+    endless_job()
+    job = run_next(child)
     child.kill()
-    job.refresh_from_db()
-    assert (job.status, job.interruptions) == ("queued", 1)
+    assert (job.status, job.interruptions) == ("queued", interruptions)
+
+
+def lose_connection_once(monkeypatch, change, *, after_commit):
+    real = getattr(states, change)
+
+    def broken(*arguments, **options):
+        monkeypatch.setattr(states, change, real)
+        if after_commit:
+            real(*arguments, **options)
+        raise OperationalError("server closed the connection unexpectedly")
+
+    monkeypatch.setattr(states, change, broken)
+
+
+@pytest.mark.parametrize("after_commit", [False, True])
+def test_a_connection_lost_while_publishing_loses_no_result(child, monkeypatch, after_commit):
+    lose_connection_once(monkeypatch, "publish", after_commit=after_commit)
+    queued_job()
+    job = run_next(child)
+    assert (job.status, job.attempt) == ("download", 1)
+    assert (job.folder / "clusters.tsv").stat().st_size == job.files["clusters.tsv"]
+
+
+def test_a_connection_lost_while_refusing_loses_no_message(child, monkeypatch):
+    lose_connection_once(monkeypatch, "refuse", after_commit=False)
+    queued_job(content=b"gene\ta\tb\n" + b"g\t1\t2\n" * 30 + b"Actb\t3\tn.d\n")
+    assert "n.d" in run_next(child).message

@@ -12,9 +12,10 @@ def current(job):
     return Job.objects.get(pk=job.pk)
 
 
-def expire_leases():
-    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
-    states.requeue_expired()
+def expire_leases(times=2):
+    for _ in range(times):
+        Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+        states.requeue_expired()
 
 
 def test_a_job_is_claimed_once():
@@ -38,6 +39,16 @@ def test_a_live_lease_is_left_alone():
     assert current(job).status == "running"
 
 
+def test_a_worker_that_answers_after_each_outage_keeps_its_job():
+    job = queued_job()
+    attempt = states.claim_next()
+    for _ in range(3):
+        expire_leases(times=1)
+        states.requeue_expired()
+        assert states.heartbeat(attempt, "Clustering", 0.5)
+    assert (current(job).status, current(job).interruptions) == ("running", 0)
+
+
 def test_a_worker_that_lost_its_lease_cannot_touch_the_newer_attempt():
     job = queued_job()
     stale = states.claim_next()
@@ -48,6 +59,7 @@ def test_a_worker_that_lost_its_lease_cannot_touch_the_newer_attempt():
     states.refuse(stale, "too late")
     states.hand_back(stale)
     assert states.publish(fresh, {"fresh.tsv": 1}, "")
+    assert not states.publish(stale, {"stale.tsv": 1}, "")
     assert (current(job).files, current(job).message) == ({"fresh.tsv": 1}, "")
 
 
