@@ -41,6 +41,14 @@ def is_alive(process):
     return False
 
 
+def wait_until_gone(processes):
+    wait_until(lambda: not any(map(is_alive, processes)), "the processes are gone")
+
+
+def _as_submitter(job):
+    return {"Authorization": f"Bearer {job['key']}"}
+
+
 class Instance:
     def __init__(self, folder, command=(sys.executable, "-m", "corazon_web"), **settings):
         self.folder, self.command, self.port = Path(folder), list(command), free_port()
@@ -63,18 +71,20 @@ class Instance:
         return (self.folder / "log").read_text()
 
     def start(self, *parts):
+        """A part is named by its command. A second worker is "worker 2"."""
         for part in parts:
-            options = [] if part == "worker" else ["--port", str(self.port)]
+            command = part.split()[0]
+            options = [] if command == "worker" else ["--port", str(self.port)]
             with (self.folder / "log").open("a") as log:
                 self.parts[part] = subprocess.Popen(
-                    [*self.command, part, *options],
+                    [*self.command, command, *options],
                     cwd=self.folder,
                     env=self.environment,
                     stdout=log,
                     stderr=log,
                     start_new_session=True,
                 )
-            if part != "worker":
+            if command != "worker":
                 wait_until(lambda part=part: self._is_up(part), "the site answers")
         return self
 
@@ -97,7 +107,7 @@ class Instance:
                     with suppress(psutil.NoSuchProcess):
                         process.send_signal(number)
             self.parts.pop(part).wait()
-            wait_until(lambda processes=processes: not any(map(is_alive, processes)), "its processes are gone")
+            wait_until_gone(processes)
 
     def submit(self, table=EXAMPLE, recipe=None):
         data = {"recipe": json.dumps({"preset": "recommended"} if recipe is None else recipe)}
@@ -119,8 +129,10 @@ class Instance:
         return wait_until(reached, f"the job's status is {status}")
 
     def cancel(self, job):
-        headers = {"Authorization": f"Bearer {job['key']}"}
-        requests.post(f"{self.url}/api/v1/jobs/{job['id']}/cancel", headers=headers).raise_for_status()
+        requests.post(f"{self.url}/api/v1/jobs/{job['id']}/cancel", headers=_as_submitter(job)).raise_for_status()
+
+    def delete(self, job):
+        return requests.delete(f"{self.url}/api/v1/jobs/{job['id']}", headers=_as_submitter(job))
 
     def file(self, job, name):
         response = requests.get(f"{self.url}/api/v1/jobs/{job['id']}/files/{name}")

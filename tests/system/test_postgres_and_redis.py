@@ -1,20 +1,60 @@
-import psycopg
+import signal
+import time
+
+import pytest
 import redis
+import requests
 
-from tests.support.instance import Instance, free_port
-
-
-def test_a_job_runs_through_postgres_and_redis(tmp_path, postgres_url, redis_url):
-    with Instance(tmp_path, DATABASE_URL=postgres_url, REDIS_URL=redis_url).start("web") as site:
-        job = site.submit()
-        assert redis.Redis.from_url(redis_url).llen("jobs") == 1
-        site.start("worker").wait_for(job, "download")
-        assert site.file(job, "clusters.tsv").startswith(b"simulated_gene\tcluster\tsilhouette")
-        with psycopg.connect(postgres_url) as database:
-            assert database.execute("SELECT status, attempt FROM jobs_job").fetchall() == [("download", 1)]
-        assert not (site.data / "corazon.sqlite3").exists()
+from tests.support.instance import wait_until
+from tests.support.set_ups import Lab
+from tests.system.trials import LEASE_SECONDS, Trials, assert_finishes_once, job_held_running, on_trial
 
 
-def test_jobs_are_accepted_and_finished_while_the_broker_is_down(tmp_path):
-    with Instance(tmp_path, REDIS_URL=f"redis://127.0.0.1:{free_port()}/0").start("web", "worker") as site:
-        assert "clusters.tsv" in site.wait_for(site.submit(), "download")["files"]
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with on_trial(Lab, tmp_path_factory.mktemp("lab")) as site:
+        yield site
+
+
+def test_a_job_whose_message_is_emptied_from_redis_finishes(site):
+    worker = site.process("worker")
+    with redis.Redis.from_url(site.redis.url) as broker:
+        site.freeze(worker)
+        try:
+            # A worker that is listening is sent one message even when it is frozen.
+            jobs = [site.submit(), site.submit()]
+            assert broker.llen("jobs")
+            broker.flushall()
+        finally:
+            worker.resume()
+    for job in jobs:
+        assert_finishes_once(site, job)
+    assert site.preview()["kind"] == "counts"
+    assert not (site.data / "corazon.sqlite3").exists()
+
+
+def test_jobs_and_previews_go_on_while_redis_is_down_and_it_is_used_again_when_it_is_back(site):
+    with site.redis.down(signal.SIGKILL):
+        assert_finishes_once(site, site.submit())
+        assert site.preview()["kind"] == "counts"
+    complaints = site.log.count("The broker does not answer")
+    assert site.preview()["kind"] == "counts"
+    assert site.log.count("The broker does not answer") == complaints > 0
+
+
+def test_a_job_outlasts_a_crash_of_postgres_that_is_longer_than_its_lease(site):
+    with job_held_running(site) as (job, child):
+        queued, number = site.submit(), site.column(job, "id")
+        with site.postgres.down(signal.SIGQUIT):
+            child.resume()
+            wait_until(lambda: f"Job {number}, attempt 1: done" in site.log, "the work is done")
+            answer = requests.get(f"{site.url}/api/v1/jobs/{job['id']}")
+            assert (answer.status_code, "Accepted jobs are safe" in answer.text) == (503, True)
+            time.sleep(LEASE_SECONDS)
+    assert_finishes_once(site, job)
+    assert_finishes_once(site, queued)
+    assert site.column(job, "interruptions") == 0
+
+
+class TestLab(Trials):
+    pass

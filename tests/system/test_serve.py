@@ -5,45 +5,30 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support.instance import ENDLESS, Instance, is_alive, wait_until
+from tests.support.instance import ENDLESS, EXAMPLE, Instance, wait_until, wait_until_gone
+from tests.support.set_ups import Embedded
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill-9"])
-def test_no_process_outlives_serve(tmp_path, number):
-    with Instance(tmp_path).start("serve") as site:
-        site.wait_for(site.submit(recipe=ENDLESS), "running")
+@pytest.fixture
+def silent_port():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+@pytest.mark.parametrize(
+    ("number", "has_broker"), [(signal.SIGINT, False), (signal.SIGKILL, True)], ids=["ctrl-c, Redis down", "kill-9"]
+)
+def test_no_process_outlives_serve_and_its_job_is_handed_back(tmp_path, silent_port, number, has_broker):
+    with Embedded(tmp_path, REDIS_URL="" if has_broker else f"redis://127.0.0.1:{silent_port}/0") as site:
+        site.start("serve").wait_for(job := site.submit(EXAMPLE, ENDLESS), "running")
         wait_until(lambda: site.url in site.log, "the address is printed")
         processes = site.processes("serve")
         listening = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
         assert listening == {"127.0.0.1"}
         site.parts["serve"].send_signal(number)
-        wait_until(lambda: not any(map(is_alive, processes)), "every process has stopped")
-        assert "Traceback" not in site.log
-
-
-def test_accepted_jobs_survive_kill_9_of_every_process(tmp_path):
-    slow = ENDLESS | {"cluster": ENDLESS["cluster"] | {"k": 100, "restarts": 400}}
-    with Instance(tmp_path, CORAZON_JOB_LEASE_SECONDS="3").start("serve") as site:
-        running, queued = site.submit(recipe=slow), site.submit()
-        site.wait_for(running, "running")
-        site.kill("serve")
-        site.start("serve")
-        for job in (running, queued):
-            assert "clusters.tsv" in site.wait_for(job, "download")["files"]
-        assert "Job 1, attempt 2: done" in site.log
-        assert [folder.name for folder in (site.data / "results" / "1").iterdir()] == ["2"]
-        assert running["id"] not in site.log
-
-
-def test_cancelling_frees_the_worker(tmp_path):
-    with Instance(tmp_path).start("serve") as site:
-        endless, next_job = site.submit(recipe=ENDLESS), site.submit()
-        site.wait_for(endless, "running")
-        # What a reader finds when it takes a message that is still being written.
-        (site.data / "broker" / "messages" / "0_half.jobs.msg").write_text('{"body": ')
-        site.cancel(endless)
-        site.wait_for(next_job, "download")
-        assert site.state(endless)["status"] == "cancelled"
+        wait_until_gone(processes)
+        assert (site.column(job, "status"), site.column(job, "interruptions")) == ("queued", 0)
         assert "Traceback" not in site.log
 
 
