@@ -1,7 +1,7 @@
 """Sends result files and exports. The caller has already checked who is asking."""
 
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,10 @@ from django.http import FileResponse, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from analytics.errors import InputError
+from analytics.export.offers import offered
 from jobs.exports import Export
 from jobs.layout import ARCHIVE, in_page_order
-from jobs.models import Job
+from jobs.models import Job, Status
 from jobs.tasks import ask_for_export
 
 CONTENT_TYPES = {
@@ -58,8 +59,14 @@ class NotReady:
 
 def exported(job: Job, name: str, query: Mapping[str, str]) -> FileResponse | NotReady | None:
     """None if the job has no such export."""
+    return exported_from(job.folder, offered(job.files), name, query) if job.status == Status.DOWNLOAD else None
+
+
+def exported_from(
+    folder: Path, products: Container[str], name: str, query: Mapping[str, str]
+) -> FileResponse | NotReady | None:
     try:
-        if not (export := Export.asked(job, name, query)):
+        if not (export := Export.asked(folder, products, name, query)):
             return None
     except InputError as error:
         return NotReady(422, str(error))

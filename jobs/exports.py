@@ -1,23 +1,22 @@
-"""Exports are made on request, and kept beside the result that they are made from. They go with their job."""
+"""Exports are made on request, and kept beside the result that they are made from. They go with it."""
 
 import hashlib
 import json
 import re
 import time
-from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from analytics.export.offers import offered
+from django.conf import settings
+
 from analytics.export.settings import FILE_FORMATS, settings_in
 from analytics.figures.stored import Views
 from jobs.layout import VIEWS
-from jobs.models import Job, Status
 from jobs.slots import Slot
 from jobs.sources import VERSION
+from jobs.trimming import keep_newest
 
 CACHE = "exports"
 FIGURE_FILE = re.compile(rf"(\w{{1,60}})\.(?:{'|'.join(FILE_FORMATS)})", re.ASCII)
@@ -29,28 +28,31 @@ SECONDS_OF_FAILURE = 30
 
 @dataclass(frozen=True)
 class Export:
-    """A figure has `options`: its choices and its settings."""
+    """`result` is a job's or a scoring's result folder, within the data folder. A figure has `options`."""
 
-    job: Job
+    result: str
     name: str
     options: dict[str, Any]
 
     @classmethod
-    def asked(cls, job: Job, name: str, query: Mapping[str, str]) -> Self | None:
-        """None if the job has no such export. Raises InputError for a setting that cannot be used."""
-        if job.status != Status.DOWNLOAD:
+    def asked(cls, folder: Path, products: Container[str], name: str, query: Mapping[str, str]) -> Self | None:
+        """None if the result has no such export. Raises InputError for a setting that cannot be used."""
+        result = str(folder.relative_to(settings.DATA_DIR))
+        if name in products:
+            return cls(result, name, {})
+        if not (file := FIGURE_FILE.fullmatch(name)) or not Views(folder / VIEWS).has(f"figure_{file[1]}"):
             return None
-        if name in offered(job.files):
-            return cls(job, name, {})
-        if not (file := FIGURE_FILE.fullmatch(name)) or not Views(job.folder / VIEWS).has(f"figure_{file[1]}"):
-            return None
-        settings, choices = settings_in(query)
-        return cls(job, name, {"choices": choices, "settings": settings.model_dump(exclude_defaults=True)})
+        look, choices = settings_in(query)
+        return cls(result, name, {"choices": choices, "settings": look.model_dump(exclude_defaults=True)})
+
+    @property
+    def folder(self) -> Path:
+        return settings.DATA_DIR / self.result
 
     @property
     def slot(self) -> Slot:
         asked = json.dumps([VERSION, self.name, self.options], sort_keys=True)
-        return Slot(self.job.attempts_folder / CACHE, hashlib.sha256(asked.encode()).hexdigest()[:32])
+        return Slot(self.folder.parent / CACHE, hashlib.sha256(asked.encode()).hexdigest()[:32])
 
     @property
     def file(self) -> Path:
@@ -66,15 +68,4 @@ class Export:
 
 
 def trim(cache: Path) -> None:
-    """Remove a job's oldest exports until the rest are within bounds."""
-    slots = defaultdict(list)
-    for file in cache.iterdir():
-        with suppress(FileNotFoundError):
-            facts = file.stat()
-            slots[file.name.partition(".")[0]].append((facts.st_mtime, facts.st_size, file))
-    total = 0
-    for place, files in enumerate(sorted(slots.values(), key=max, reverse=True)):
-        total += sum(size for _, size, _ in files)
-        if place >= MOST_KEPT or total > MOST_BYTES_KEPT:
-            for _, _, file in files:
-                file.unlink(missing_ok=True)
+    keep_newest(cache, MOST_KEPT, MOST_BYTES_KEPT)

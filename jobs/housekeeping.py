@@ -1,6 +1,5 @@
 """Clears what has had its time, and what a broken-off upload or deletion left behind."""
 
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -17,6 +16,7 @@ from jobs.exports import CACHE
 from jobs.models import ROLES, Dataset, Job, Worker
 from jobs.rates import forget_old_acts
 from jobs.tools.scorings import clear_old_scorings
+from jobs.trimming import remove
 
 A_DAY = timedelta(days=1)
 
@@ -49,4 +49,4 @@ def _remove_after_a_day(paths: Iterable[Path]) -> None:
     for path in paths:
         with suppress(OSError):
             if path.stat().st_ctime < long_ago:
-                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+                remove(path)

@@ -35,7 +35,7 @@ def ask_for_preview(source: Source) -> None:
 
 
 def ask_for_export(wanted: Export) -> None:
-    ask_once(wanted.slot, export, wanted.job.pk, wanted.name, wanted.options)
+    ask_once(wanted.slot, export, wanted.result, wanted.name, wanted.options)
 
 
 def ask_once(slot: Slot, task: Any, *arguments: Any) -> None:

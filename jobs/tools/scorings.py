@@ -1,10 +1,8 @@
 """A scoring is a folder, with no database row. Only its ID leads to it, and it is kept for a day."""
 
 import json
-import shutil
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +17,7 @@ from jobs.datasets import printable
 from jobs.quotas import admit_upload
 from jobs.secrets import digest, new_job_id, tidy_job_id
 from jobs.slots import Slot
+from jobs.trimming import keep_newest
 from jobs.visitors import Visitor
 
 LARGEST_TABLE = 20_000_000
@@ -44,6 +43,10 @@ class Scoring:
     @property
     def slot(self) -> Slot:
         return Slot(self.folder, "scoring")
+
+    @property
+    def result(self) -> Path:
+        return self.folder / "result"
 
     @property
     def table(self) -> Path:
@@ -72,21 +75,11 @@ def store(table: "File[Any] | None", given: Mapping[str, Any], visitor: Visitor)
         with scoring.table.open("wb") as target:
             target.writelines(table.chunks())
     scoring.slot.path("given").write_text(json.dumps({"name": name, "options": options.model_dump()}))
-    clear_old_scorings()
     return public_id
 
 
 def clear_old_scorings() -> None:
-    """Remove those past their day, and the oldest for as long as there are too many or they take too much room."""
-    found = []
-    for folder in _root().glob("*"):
-        with suppress(FileNotFoundError):
-            found.append((folder.stat().st_mtime, sum(file.stat().st_size for file in folder.rglob("*")), folder))
-    total = 0
-    for place, (changed, size, folder) in enumerate(sorted(found, reverse=True)):
-        total += size
-        if place >= MOST_KEPT or total > MOST_BYTES_KEPT or changed < time.time() - LIFE_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+    keep_newest(_root(), MOST_KEPT, MOST_BYTES_KEPT, since=time.time() - LIFE_SECONDS)
 
 
 def _root() -> Path:

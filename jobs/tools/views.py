@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
@@ -23,12 +23,11 @@ from analytics.figures.palette import page_colours
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.base import Options
 from analytics.recipe.tools import TESTS, ScoreCells, ScoreColumns
-from jobs.downloads import NotReady, attachment
-from jobs.exports import FIGURE_FILE
+from jobs.downloads import NotReady, exported_from
 from jobs.layout import VIEWS
 from jobs.recipe_form.fields import Field, fields_from
 from jobs.tools.scorings import Scoring, store
-from jobs.tools.tasks import export_of, measures_of
+from jobs.tools.tasks import measures_of
 from jobs.views.access import submitters_only
 from jobs.views.job import FIGURE_FIELDS
 from jobs.visitors import Visitor
@@ -79,7 +78,7 @@ def result_page(request: HttpRequest, scoring_id: str) -> HttpResponse:
     if "value" in answer:
         shown |= {
             "notes": answer["value"]["notes"],
-            "section": sections_in(Views(scoring.folder / VIEWS))[0],
+            "section": sections_in(Views(scoring.result / VIEWS))[0],
             "colours": page_colours(),
             "file_formats": FILE_FORMATS,
             "figure_fields": [(field, field.text_of(field.default)) for field in FIGURE_FIELDS],
@@ -100,7 +99,7 @@ def _score_page(
 @require_safe
 @gzip_page
 def figure(request: HttpRequest, scoring_id: str, name: str) -> HttpResponse:
-    if not (chart := chart_in(Views(_finished(scoring_id).folder / VIEWS), name, request.GET.dict())):
+    if not (chart := chart_in(Views(_finished(scoring_id).result / VIEWS), name, request.GET.dict())):
         raise Http404
     return HttpResponse(for_the_page(chart), content_type="application/json")
 
@@ -114,16 +113,9 @@ def measures_file(request: HttpRequest, scoring_id: str) -> HttpResponse:
 
 @require_safe
 def export(request: HttpRequest, scoring_id: str, name: str) -> HttpResponseBase:
-    scoring, file = _finished(scoring_id), FIGURE_FILE.fullmatch(name)
-    if not file or not Views(scoring.folder / VIEWS).has(f"figure_{file[1]}"):
+    if (answer := exported_from(_finished(scoring_id).result, (), name, request.GET.dict())) is None:
         raise Http404
-    try:
-        slot = export_of(scoring, name, request.GET.dict())
-    except InputError as error:
-        return JsonResponse({"message": str(error)}, status=422)
-    if not (answer := slot.answer()):
-        return NotReady().as_json()
-    return NotReady(422, answer["problem"]).as_json() if "problem" in answer else attachment(slot.path("file"), name)
+    return answer.as_json() if isinstance(answer, NotReady) else answer
 
 
 def _finished(scoring_id: str) -> Scoring:

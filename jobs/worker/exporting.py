@@ -2,13 +2,10 @@ import logging
 import threading
 from typing import Any
 
-from django.db import connection
-
 from analytics.export.offers import EXPORTS
 from analytics.phrases import in_bytes
 from jobs.disk import DISK_FULL
 from jobs.exports import MOST_BYTES, Export, trim
-from jobs.models import Job
 from jobs.worker.quick import fill
 from jobs.worker.supervision import Outcome
 
@@ -20,13 +17,8 @@ FAILED = "This export could not be made. The fault is ours, and has been logged 
 _one_long_export = threading.Lock()
 
 
-def make_export(number: int, name: str, options: dict[str, Any]) -> None:
-    try:
-        export = Export(Job.objects.get(pk=number), name, options)
-    except Job.DoesNotExist:
-        return
-    finally:
-        connection.close()
+def make_export(result: str, name: str, options: dict[str, Any]) -> None:
+    export = Export(result, name, options)
     draft = export.slot.new_draft()
 
     def is_too_large() -> bool:
@@ -45,7 +37,7 @@ def make_export(number: int, name: str, options: dict[str, Any]) -> None:
     def is_filled() -> object:
         return export.file.exists() or export.problem()
 
-    request = {"call": "export", "name": name, "result": str(export.job.folder), "target": str(draft), **options}
+    request = {"call": "export", "name": name, "result": str(export.folder), "target": str(draft), **options}
     turn = _one_long_export if name in EXPORTS else threading.Lock()
     if not turn.acquire(blocking=False):
         return  # whoever wants it asks again
@@ -64,5 +56,5 @@ def _problem(export: Export, outcome: Outcome) -> tuple[int, str]:
             return 422, TOO_MUCH
         case "disk_full":
             return 507, DISK_FULL
-    logger.error("%s of %s ended as %s:\n%s", export.name, export.job, outcome.ending, outcome.value)
+    logger.error("%s of %s ended as %s:\n%s", export.name, export.result, outcome.ending, outcome.value)
     return 500, FAILED

@@ -1,7 +1,7 @@
-import os
 import subprocess
 import sys
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -120,7 +120,7 @@ def test_a_job_keeps_only_its_latest_exports_and_not_for_long(fetch, job, publis
         fetch("scree.svg", title=title)
     cache = job.attempts_folder / exports.CACHE
     assert (len(published), len(list(cache.glob("*.file")))) == (3, 2)
-    os.utime(cache, (0, 0))
+    monkeypatch.setattr("jobs.housekeeping.A_DAY", timedelta(0))
     clear_expired()
     assert (cache.exists(), job.folder.exists()) == (False, True)
 

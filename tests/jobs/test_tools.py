@@ -90,13 +90,15 @@ def test_what_is_stored_is_bounded_in_size_number_and_age(client, messages, monk
     assert "at most 10 bytes" in submit(client, table=table())["message"]
     monkeypatch.setattr(scorings, "MOST_KEPT", 2)
     ids = []
-    for hours in (3, 2, 25):
+    for hours in (3, 2, 25, 4):
         ids.append(submit(client, **CELLS)["id"])
         os.utime(Scoring.find(ids[-1]).folder, (0, time.time() - hours * 3600))
-    assert [bool(Scoring.find(it)) for it in ids] == [False, True, True]
     clear_old_scorings()
-    assert [bool(Scoring.find(it)) for it in ids] == [False, True, False]
-    assert "kept for a day" in client.get(f"/tools/results/{ids[0]}").text
+    assert [bool(Scoring.find(it)) for it in ids] == [True, True, False, False]
+    monkeypatch.setattr(scorings, "LIFE_SECONDS", 2.5 * 3600)
+    clear_old_scorings()
+    assert [bool(Scoring.find(it)) for it in ids] == [False, True, False, False]
+    assert "kept for a day" in client.get(f"/tools/results/{ids[2]}").text
 
 
 def test_a_single_test_answers_by_api_and_keeps_what_was_typed_on_the_page(client):

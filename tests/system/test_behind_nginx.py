@@ -61,7 +61,7 @@ def test_the_site_works_behind_tls_under_a_prefix_and_logs_no_secret(tmp_path):
         page.on("pageerror", lambda error: faults.append(str(error)))
 
         page.goto(url)
-        page.get_by_label("Human liver and kidney").check()
+        page.get_by_role("radio", name="Human liver and kidney").check()
         page.get_by_role("button", name="Submit").click()
         expect(page.locator("[data-figure=heatmap] canvas").first).to_be_visible(timeout=PATIENCE)
         job_id = page.locator("#job-id").inner_text()
