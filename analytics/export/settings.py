@@ -1,6 +1,7 @@
 """How an exported figure looks. The site checks these, so this loads neither numpy nor matplotlib."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Literal, Self, TypeAlias, get_args
 
 from pydantic import ValidationError, model_validator
@@ -63,6 +64,9 @@ def settings_in(query: Mapping[str, str]) -> tuple[FigureSettings, dict[str, str
     """A query's settings, and the rest of it, which is the figure's choices. What is empty was not given."""
     choices = {name: text for name, text in query.items() if text}
     given = {name: choices.pop(name) for name in FigureSettings.model_fields if name in choices}
+    for name in choices:
+        for meant in get_close_matches(name.lower(), FigureSettings.model_fields, 1, cutoff=0.75):
+            raise InputError(f"A figure has no setting {quoted(name)}. Did you mean {meant}?")
     try:
         return FigureSettings.model_validate(given), choices
     except ValidationError as error:

@@ -12,7 +12,7 @@ PASSWORD_CHECKS_PER_HOUR = 20
 
 
 def email_field() -> forms.EmailField:
-    help_text = "Optional. It is used only to reset your password, and when you ask to hear of a job’s end."
+    help_text = "Optional. It is used only for password resets, and for news of a job on request."
     return forms.EmailField(label="E-mail address", required=False, max_length=254, help_text=help_text)
 
 
@@ -32,6 +32,11 @@ class NewUserForm(SignUpForm):
     """An account that the admin makes. Its user chooses the password, through a link."""
 
     password1 = password2 = None  # type: ignore[assignment]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # The form stands below the list of users, which the page must not scroll past.
+        del self.fields["username"].widget.attrs["autofocus"]
 
     def save(self, commit: bool = True) -> User:
         return User.objects.create_user(self.cleaned_data["username"], self.cleaned_data.get("email"))

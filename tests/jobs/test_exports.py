@@ -71,6 +71,7 @@ def test_a_plain_link_waits_on_a_page_that_asks_again(client, job, published):
         ({"low": "nan"}, "low should be"),
         ({"low": "2", "high": "1"}, "start below"),
         ({"low": "7"}, "Set both ends"),
+        ({"fontsize": "9"}, "Did you mean font_size?"),
         ({"width": "40", "height": "30", "font_size": "24"}, "no room"),
         ({"width": "1000", "height": "1000", "dpi": "1200"}, "million pixels"),
     ],
