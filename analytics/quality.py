@@ -9,7 +9,8 @@ from analytics.normalize.scaling import constant_rows, row_means
 from analytics.normalize.steps import Normalized
 from analytics.phrases import listed, quoted
 from analytics.recipe.normalize import Normalize
-from analytics.table import Mask, Matrix, Table
+from analytics.table import Indices, Mask, Matrix, Table
+from analytics.threads import for_each, spans
 
 LINEAR_KINDS = ("counts", "abundance", "intensities", "single_cell")
 FEWEST_TO_COMPARE = 4
@@ -25,6 +26,7 @@ UNRELATED_SHARE, CLEAR_CORRELATION, FEWEST_GENES_FOR_UNRELATED = 0.25, 0.3, 200
 # A sample is incomplete when it has under this share of the usual number of values.
 INCOMPLETE_SHARE = 0.5
 MOST_OUTLIERS_TOLD = 5
+CELLS_AT_A_TIME = 250_000
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,22 @@ class Quality:
     outliers: Mask
 
 
-def on_log_scale(values: Matrix, *, linear: bool) -> Matrix:
-    values = np.clip(values, 0 if linear else -1e30, 1e30).astype(np.float32)
-    return np.log2(values + 1) if linear else values
+def on_log_scale(values: Matrix, genes: Mask, samples: Indices, *, linear: bool) -> Matrix:
+    """Of these genes and samples, in single precision. A few samples at a time stay in the processor's cache."""
+    logs = np.empty((len(samples), np.count_nonzero(genes)), np.float32)
+
+    def fill(span: slice) -> None:
+        part = values.T[samples[span]].compress(genes, axis=1)
+        np.clip(part, 0 if linear else -1e30, 1e30, out=logs[span], casting="same_kind")
+        if linear:
+            np.log2(logs[span] + 1, out=logs[span])
+
+    for_each(fill, few_samples_at_a_time(len(values), len(samples)))
+    return logs.T
+
+
+def few_samples_at_a_time(genes: int, samples: int) -> list[slice]:
+    return spans(samples, max(8, CELLS_AT_A_TIME // max(genes, 1)))
 
 
 def check_samples(
@@ -48,9 +63,8 @@ def check_samples(
     """Point out the samples that deserve a second look. None is ever dropped."""
     raw = normalized.raw
     genes = expressed & (~constant_rows(raw.values) if len(raw.samples) > 1 else raw.values[:, 0] != 0)
-    after = on_log_scale(
-        normalized.before_averaging.T.compress(genes, axis=1).T, linear=raw.kind in LINEAR_KINDS and not options.log2
-    )
+    linear = raw.kind in LINEAR_KINDS and not options.log2
+    after = on_log_scale(normalized.before_averaging, genes, np.arange(len(raw.samples)), linear=linear)
     if not len(after) or raw.kind == "distances":
         return None
     correlations, outliers = None, np.zeros(len(raw.samples), dtype=bool)
@@ -73,7 +87,7 @@ def with_gene_means(values: Matrix) -> Matrix:
 def _correlations(values: Matrix) -> Matrix:
     centred = with_gene_means(values)
     centred = centred - centred.mean(axis=0)
-    centred /= np.abs(centred).max() or 1
+    centred /= max(centred.max(), -centred.min()) or 1
     products = (centred.T @ centred).astype(float)
     norms = np.sqrt(products.diagonal())
     norms[norms == 0] = 1

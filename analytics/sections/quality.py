@@ -9,12 +9,13 @@ from analytics.figures.blocks import Block, Figure, Heading, Section, Text
 from analytics.figures.chart import Axis, Bars, Boxes, Cells, Chart, Colour, Panel
 from analytics.figures.scatter import Scatter
 from analytics.figures.stored import Views
-from analytics.quality import LINEAR_KINDS, Quality, on_log_scale, with_gene_means
+from analytics.quality import LINEAR_KINDS, Quality, few_samples_at_a_time, on_log_scale, with_gene_means
 from analytics.recipe.read import noun_for
 from analytics.reduce.pca import principal_components
 from analytics.sections.axes import drawn_axes
 from analytics.sections.clouds import cloud_of
 from analytics.table import Indices, Matrix
+from analytics.threads import in_order
 
 MOST_SAMPLES = 400
 MOST_VARIABLE = 2000
@@ -48,10 +49,11 @@ def _by_sample(analysis: Analysis, quality: Quality) -> Iterator[Block]:
         )
         yield Figure("libraries", "Bar chart of library sizes", chart)
     if raw.kind != "measurements":
-        before = on_log_scale(raw.values.T[shown].compress(quality.genes, axis=1).T, linear=linear)
+        before = _boxes(on_log_scale(raw.values, quality.genes, shown, linear=linear), np.arange(len(shown)))
+        after = _boxes(quality.after, shown)
         panels = [
-            Panel(across, Axis(f"{when} (log2)" if linear else when), [Boxes(_quantiles(values), colour)])
-            for when, values, colour in (("Before", before, "muted"), ("After", quality.after[:, shown], "main"))
+            Panel(across, Axis(f"{when} (log2)" if linear else when), [Boxes(boxes, colour)])
+            for when, boxes, colour in (("Before", before, "muted"), ("After", after, "main"))
         ]
         chart = Chart("Distributions", panels, height=180, stacked=True, caption=thinned)
         yield Heading("Distributions")
@@ -81,6 +83,11 @@ def _sample_pca(analysis: Analysis, quality: Quality, views: Views) -> Iterator[
     yield Heading(scatter.title)
     yield Text(f"On the most variable {genes}, 2,000 at most. Groups should lie apart, and batches should not.")
     yield Figure("sample_pca", "Scatter plot of the samples’ principal components", scatter)
+
+
+def _boxes(values: Matrix, samples: Indices) -> Matrix:
+    pieces = few_samples_at_a_time(len(values), len(samples))
+    return np.hstack(list(in_order(lambda span: _quantiles(values.T[samples[span]].T), pieces)))
 
 
 def _quantiles(values: Matrix) -> Matrix:

@@ -1,0 +1,11 @@
+# Rscript tmm.R TABLE FOLDER
+suppressMessages({library(data.table); library(edgeR)})
+given <- commandArgs(TRUE)
+setDTthreads(0)
+table <- fread(given[1])
+counts <- as.matrix(table[, -1])
+totals <- colSums(counts)
+effective <- totals * calcNormFactors(counts, lib.size = totals)
+write <- function(frame, name) fwrite(frame, file.path(given[2], name), sep = "\t")
+write(cbind(table[, 1], cpm(counts, lib.size = effective)), "normalized.tsv")
+write(data.table(sample = colnames(counts), library_size = totals, size_factor = effective / exp(mean(log(effective)))), "factors.tsv")
