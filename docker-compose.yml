@@ -15,7 +15,7 @@ x-corazon: &corazon
   environment:
     DATABASE_URL: postgresql://corazon@${CORAZON_BACKEND:-postgres}:15432/corazon
     REDIS_URL: redis://${CORAZON_BACKEND:-redis}:16379/0
-    # Apart from the URLs, the passwords may hold any character.
+    # Apart from the URLs, the passwords need no escaping.
     PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD=<a long random password> in a file named .env}
     REDIS_PASSWORD: &redis-password ${REDIS_PASSWORD:?Put REDIS_PASSWORD=<a long random password> in a file named .env}
   volumes:
@@ -32,7 +32,7 @@ services:
     ports:
       - ${CORAZON_LISTEN:-127.0.0.1:8000}:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+      test: [CMD, python, -c, "from urllib.request import *; build_opener(ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
       interval: 10s
       start_period: 60s
 
@@ -50,7 +50,8 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    command: [postgres, -p, "15432"]
+    # By default it logs each statement that fails, and a statement can hold a job's ID.
+    command: postgres -p 15432 -c max_connections=300 -c log_min_error_statement=panic -c log_error_verbosity=terse
     environment:
       POSTGRES_USER: corazon
       POSTGRES_PASSWORD: *postgres-password

@@ -1,11 +1,14 @@
 """How much one job may take. The site, the workers and `corazon run` read the same variables."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
 MEGABYTE = 1_000_000
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,16 @@ def positive_setting(name: str, default: int) -> int:
     return int(text)
 
 
+def _memory_bytes() -> int:
+    """The machine's, or its container's where that is less."""
+    with suppress(OSError, ValueError):  # without a limit, the file says "max"
+        return min(int(CONTAINER_LIMIT.read_text()), psutil.virtual_memory().total)
+    return psutil.virtual_memory().total
+
+
 def limits() -> Limits:
     jobs_at_once = positive_setting("CORAZON_WORKERS", 1) * positive_setting("CORAZON_JOBS_PER_WORKER", 1)
-    most_of_the_memory = psutil.virtual_memory().total * 3 // 4 // MEGABYTE // jobs_at_once
+    most_of_the_memory = _memory_bytes() * 3 // 4 // MEGABYTE // jobs_at_once
     return Limits(
         upload_bytes=positive_setting("CORAZON_MAX_UPLOAD_MB", 500) * MEGABYTE,
         unpacked_bytes=positive_setting("CORAZON_MAX_UNPACKED_MB", 2000) * MEGABYTE,

@@ -1,4 +1,4 @@
-"""The e-mail when a job ends. The wish is in the job's row, so a restart or a silent mail server does not lose it."""
+"""The e-mail when a job ends. The wish is in the job's row, where it outlasts a silent mail server."""
 
 import logging
 import smtplib
@@ -8,14 +8,19 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
+from django.urls import set_script_prefix
 from django.utils import timezone
 
 from analytics.errors import InputError
+from jobs import rates
 from jobs.models import UNFINISHED, Job, Status
 
 logger = logging.getLogger(__name__)
 
 PATIENCE = timedelta(days=1)
+# A wrong password that is tried again and again gets the mail account locked.
+FAILURES_PER_HOUR = 4
+MAILS_PER_MAILBOX = 100
 ENDINGS = {Status.DOWNLOAD: "is ready", Status.ERROR: "ended with an error", Status.CANCELLED: "was cancelled"}
 
 
@@ -34,16 +39,24 @@ def wish(job: Job, wanted: bool) -> None:
 
 
 def send_notices() -> None:
+    # Django keeps the prefix by thread, and this runs in one that no request has set up.
+    set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
     for job in Job.objects.filter(notify=True).exclude(status__in=UNFINISHED).select_related("owner"):
+        if rates.seconds_to_wait("failed e-mails", "", FAILURES_PER_HOUR):
+            return
         row = Job.objects.filter(pk=job.pk)
         # Of several workers, only the one that clears the wish sends.
         if row.filter(notify=True).update(notify=False) and not _is_settled(job):
             row.update(notify=True)
+            rates.count("failed e-mails", "")
+            return
 
 
 def _is_settled(job: Job) -> bool:
-    """False if it is worth another try."""
+    """False if it is worth another try. Addresses are not verified, so the mail holds nothing that a user wrote."""
     if not (job.owner and job.owner.email and job.finished and job.finished > timezone.now() - PATIENCE):
+        return True
+    if rates.seconds_to_wait("e-mails", mailbox := job.owner.email.casefold(), MAILS_PER_MAILBOX):
         return True
     ending = ENDINGS[Status(job.status)]
     text = render_to_string("email/job_ended.txt", {"job": job, "ending": ending, "origin": settings.SITE_ORIGIN})
@@ -52,4 +65,5 @@ def _is_settled(job: Job) -> bool:
     except OSError as error:
         logger.warning("The e-mail about %s was not sent. Check EMAIL_URL. %s", job, type(error).__name__)
         return isinstance(error, smtplib.SMTPRecipientsRefused)
+    rates.count("e-mails", mailbox)
     return True

@@ -17,8 +17,8 @@ from jobs.visitors import Visitor
 # A class shares one address, so its guests together get several times what one may have.
 ADDRESS_FACTOR = 10
 UPLOADS_PER_JOB = 5
-# Uploads stop while the database and the jobs that were accepted still have room.
-DISK_RESERVE = 50_000_000
+# Uploads stop while their results, the database and the jobs that were accepted still have room.
+ROOM_PER_UPLOADED_BYTE, DISK_RESERVE = 5, 250_000_000
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ def require_room(visitor: Visitor, size: int) -> None:
 
 
 def disk_has_room(size: int = 0) -> bool:
-    return shutil.disk_usage(settings.DATA_DIR).free >= size + DISK_RESERVE
+    disk = shutil.disk_usage(settings.DATA_DIR)
+    return disk.free >= ROOM_PER_UPLOADED_BYTE * size + min(DISK_RESERVE, disk.total // 4)
 
 
 def _spend(visitor: Visitor, acts: str, most: int) -> None:

@@ -21,12 +21,17 @@ class LimitError(InputError):
         self.status = status
 
 
-def require_rate(acts: str, who: str, most: int, whose: str) -> None:
-    """`acts` is a plural such as "uploads", and `whose` is how the refusal names `who`."""
+def seconds_to_wait(acts: str, who: str, most: int) -> float:
+    """`acts` is a plural such as "uploads", of which `who` may do `most` in an hour."""
     since = timezone.now() - WINDOW
     latest = Act.objects.filter(key=_key(acts, who), at__gt=since).order_by("-at").values_list("at", flat=True)
-    for oldest_that_counts in latest[most - 1 : most]:
-        wait = counted(ceil((oldest_that_counts - since).total_seconds() / 60), "minute")
+    return sum((oldest_that_counts - since).total_seconds() for oldest_that_counts in latest[most - 1 : most])
+
+
+def require_rate(acts: str, who: str, most: int, whose: str) -> None:
+    """`whose` is how the refusal names `who`."""
+    if seconds := seconds_to_wait(acts, who, most):
+        wait = counted(ceil(seconds / 60), "minute")
         raise LimitError(f"This server takes at most {most:,} {acts} an hour from {whose}. Try again in {wait}.")
 
 

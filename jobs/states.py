@@ -33,11 +33,16 @@ def retry(job: Job) -> bool:
 
 
 def _next_turn(job: Job) -> int:
-    """The turn after its submitter's last, or for a newcomer the turn that is being served."""
+    """A submitter has one job in each turn. One who had none in the turn that is being served joins it."""
     turns = Job.objects.filter(status__in=UNFINISHED).aggregate(
         current=Min("turn"), own=Max("turn", filter=Q(submitter=job.submitter))
     )
-    return (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
+    if turns["own"] is not None:
+        return turns["own"] + 1
+    if turns["current"] is None:
+        return Job.objects.filter(status=Status.DOWNLOAD).aggregate(last=Max("turn", default=0))["last"] + 1
+    served = Job.objects.filter(status__in=(Status.DOWNLOAD, Status.ERROR), turn=turns["current"])
+    return turns["current"] + served.filter(submitter=job.submitter).exists()
 
 
 def waiting() -> QuerySet[Job]:

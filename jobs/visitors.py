@@ -10,11 +10,13 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from jobs.models import Dataset, Job, Owned
 from jobs.secrets import digest, keyed_digest, tidy_job_id
 
 BROWSER_KEY = "browser"
+FIRST_LOOK_SECONDS = 24 * 3600
 
 
 def network_of(request: HttpRequest) -> str:
@@ -39,6 +41,10 @@ class Visitor:
     @classmethod
     def remembered(cls, request: HttpRequest) -> Self:
         """The visitor, whose browser is recognised from now on. Setting the mark again renews the session."""
+        # A monitor or a crawler never comes back with its cookie, so a session that is only a look is a short one.
+        request.session.set_expiry(
+            FIRST_LOOK_SECONDS if request.session.is_empty() and request.method != "POST" else None
+        )
         request.session[BROWSER_KEY] = request.session.get(BROWSER_KEY) or secrets.token_hex(16)
         return cls.of(request)
 
@@ -70,10 +76,12 @@ class Visitor:
         """A guest's job, the visitor's own, or a shared one. Any other is as absent as one that never was."""
         tidy = tidy_job_id(typed_id)
         job = Job.objects.filter(Q(public_id=tidy) | Q(link_id=tidy)).first()
-        if job and job.link_id == tidy and not self.owns(job):
-            job.address_id = tidy
+        if job is None or (job.expires and job.expires < timezone.now()):
+            return None
+        if job.owner_id is None or self.owns(job):
             return job
-        return job if job and (job.owner_id is None or self.owns(job)) else None
+        job.address_id = tidy
+        return job if job.link_id == tidy and job.owner and job.owner.is_active else None
 
     def find_dataset(self, key: str) -> Dataset | None:
         try:

@@ -6,6 +6,7 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 
 from jobs import rates
+from jobs.secrets import new_token
 
 # For forms that ask for the current password, which someone at an unattended screen could otherwise guess at.
 PASSWORD_CHECKS_PER_HOUR = 20
@@ -39,7 +40,8 @@ class NewUserForm(SignUpForm):
         del self.fields["username"].widget.attrs["autofocus"]
 
     def save(self, commit: bool = True) -> User:
-        return User.objects.create_user(self.cleaned_data["username"], self.cleaned_data.get("email"))
+        # Django sends no reset link to an account that has no password at all.
+        return User.objects.create_user(self.cleaned_data["username"], self.cleaned_data.get("email"), new_token())
 
 
 class WithPassword(forms.Form):

@@ -20,6 +20,7 @@ from corazon_web.accounts.entry import BACKEND
 from corazon_web.accounts.forms import PasswordChangeForm
 from jobs import rates
 from jobs.addresses import full_address
+from jobs.models import ApiToken
 from jobs.visitors import network_of
 
 RESETS_PER_HOUR, RESETS_PER_MAILBOX = 100, 5
@@ -29,7 +30,7 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[t
     form_class = PasswordChangeForm
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
-    success_message = "Your password is changed, and your other browsers are logged out."
+    success_message = "Your password is changed, and other browsers are logged out. Revoke any token that is not yours."
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -55,15 +56,21 @@ class ChoosePassword(SuccessMessageMixin, PasswordResetConfirmView):  # type: ig
     template_name = "accounts/choose.html"
     post_reset_login, post_reset_login_backend = True, BACKEND
     success_url = reverse_lazy("results")
-    success_message = "Your new password is set, and you are logged in."
+    success_message = "Your new password is set, and you are logged in. Any API tokens that you had no longer work."
 
     def get_user(self, uidb64: str) -> Any:
         user = super().get_user(uidb64)
         return user if user and user.is_active else None
 
     def form_valid(self, form: Any) -> HttpResponse:
-        lift_lockout(username=form.user.username)
+        start_afresh(form.user)
         return super().form_valid(form)
+
+
+def start_afresh(user: User) -> None:
+    """After a reset. Whoever else had the old password may have made a token with it."""
+    lift_lockout(username=user.username)
+    ApiToken.objects.filter(user=user).delete()
 
 
 def password_link(request: HttpRequest, user: User) -> str:

@@ -40,7 +40,10 @@ def restore_backup(stream: IO[bytes]) -> int:
 def _unpack(stream: IO[bytes], folder: Path) -> None:
     try:
         with tarfile.open(fileobj=stream, mode="r|*") as archive:
-            archive.extractall(folder, filter="data")
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                if not (folder / member.name).resolve().is_relative_to(folder):
+                    raise InputError(NOT_WHOLE)
+                archive.extract(member, folder, set_attrs=False)
     except (tarfile.TarError, EOFError):
         raise InputError(NOT_WHOLE) from None
     if not (folder / DATABASE_FILE).is_file():

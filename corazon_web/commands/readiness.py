@@ -29,16 +29,16 @@ def prepare_database() -> None:
 
 
 def migrate(alias: str) -> None:
-    loader = MigrationExecutor(connections[alias]).loader
-    if any(app == "jobs" and (app, name) not in loader.disk_migrations for app, name in loader.applied_migrations):
-        raise SettingError("This data was stored by a later version of CORAZON. Install that version, or a newer one.")
     if not is_migrated(alias):
         call_command("migrate", database=alias, interactive=False, verbosity=0)
 
 
 def is_migrated(alias: str = DEFAULT_DB_ALIAS) -> bool:
     executor = MigrationExecutor(connections[alias])
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+    loader = executor.loader
+    if any(app == "jobs" and (app, name) not in loader.disk_migrations for app, name in loader.applied_migrations):
+        raise SettingError("This data was stored by a later version of CORAZON. Install that version, or a newer one.")
+    return not executor.migration_plan(loader.graph.leaf_nodes())
 
 
 def require_own_data_folder() -> None:

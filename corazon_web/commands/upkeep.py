@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 import typer
-from axes.utils import reset as lift_lockout
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
@@ -17,6 +16,7 @@ from django.db import DatabaseError
 
 from analytics.errors import InputError
 from analytics.phrases import counted, listed
+from corazon_web.accounts.passwords import start_afresh
 from corazon_web.backup.restoring import restore_backup
 from corazon_web.backup.writing import write_backup
 from corazon_web.commands.readiness import is_migrated, prepare_database, require_own_data_folder
@@ -40,7 +40,7 @@ def make_admin(name: str, email: str) -> None:
         raise InputError(" ".join(error.messages)) from None
     user.set_password(password)
     user.save()
-    lift_lockout(username=user.username)
+    start_afresh(user)
     print(f"{user.username} {verb}, in the instance whose data is in {settings.DATA_DIR}. Log in and open Admin.")
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -32,6 +33,9 @@ class ApiRequest(HttpRequest):
 class OptionalToken(HttpBearer):
     def __call__(self, request: HttpRequest) -> Visitor | None:
         if "Authorization" not in request.headers:
+            # Refused here, an upload is not read first.
+            if request.method == "POST" and not settings.ALLOWS_GUESTS:
+                raise HttpError(401, submissions.NO_GUESTS)
             return Visitor(network=network_of(request))
         return super().__call__(request)
 
@@ -92,8 +96,6 @@ def state_of(job: Job) -> JobState:
 def submitter(request: ApiRequest) -> Visitor:
     if request.auth.job_key:
         raise AuthenticationError
-    if not request.auth.may_submit:
-        raise HttpError(401, submissions.NO_GUESTS)
     return request.auth
 
 

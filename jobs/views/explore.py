@@ -103,7 +103,7 @@ def cluster_significant(request: HttpRequest, job: Job) -> HttpResponse:
 
 def _derive(request: HttpRequest, job: Job, make: Callable[..., Job], *details: object) -> HttpResponse:
     try:
-        job = make(Visitor.of(request), job, *details)
+        job = make(Visitor.remembered(request), job, *details)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("job", job.public_id)

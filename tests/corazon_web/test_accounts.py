@@ -88,8 +88,9 @@ def test_a_reset_link_comes_by_email_works_once_and_lifts_a_lockout(client, user
     assert all("is on its way" in answer.text for answer in answers)
     (mail,) = mailoutbox
     link = re.search(r"https://lab\.example\.org(/account/reset/\S+)", mail.body)[1]
+    token = token_of(user)
     client.post(client.get(link).url, NEW_PASSWORD)
-    assert is_logged_in(client)
+    assert (is_logged_in(client), client.get("/api/v1/jobs", headers=token).status_code) == (True, 401)
     assert "has been used" in Client().get(link).text
     assert Client().post("/login", {"username": "lab", "password": NEW_PASSWORD["new_password1"]}).status_code == 302
 

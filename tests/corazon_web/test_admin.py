@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from analytics.phrases import in_bytes
-from jobs import states
+from jobs import owning, states
 from jobs.disk import size_of
 from jobs.models import Job, Worker
 from jobs.visitors import Visitor
@@ -91,7 +91,9 @@ def test_a_disabled_user_can_use_neither_session_token_nor_link(admin_client, cl
     page, token = f"/admin/users/{owner.pk}", token_of(owner)
     link = re.search(r"/account/reset/[^<]+", act(admin_client, page, "link").text)[0]
     assert Client().get(link).status_code == 302
+    shared = f"/results/{owning.share(queued_job(Visitor(owner)))}"
     act(admin_client, page, "disable")
+    assert Client().get(shared).status_code == 404
     assert (is_logged_in(client), client.get("/api/v1/jobs", headers=token).status_code) == (False, 401)
     assert "has been used" in Client().get(link).text
 

@@ -49,3 +49,14 @@ def test_files_that_a_broken_off_deletion_left_go_after_a_day(child, owner, monk
     assert all(folder.exists() for folder in folders)
     clear_after(monkeypatch, 1.1)
     assert [folder.exists() for folder in folders] == [True, True, False, False]
+
+
+def test_an_expired_job_is_invalid_even_before_a_worker_has_cleared_it(client):
+    page = f"/results/{queued_job().public_id}"
+    Job.objects.update(expires=timezone.now())
+    assert client.get(page).status_code == 404
+
+
+def test_a_session_lasts_as_long_as_a_guests_job_once_it_has_one(client):
+    assert client.get("/").cookies["corazon_session"]["max-age"] == 24 * 3600
+    assert client.post("/", {"table": upload()}).cookies["corazon_session"]["max-age"] == 30 * 24 * 3600

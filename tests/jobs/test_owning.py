@@ -3,11 +3,12 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.urls import clear_script_prefix
 from django.utils import timezone
 
 from analytics.recipe import parse_recipe
 from jobs import notices, states, submissions
-from jobs.models import Dataset, Job
+from jobs.models import Act, Dataset, Job
 from jobs.visitors import Visitor
 from tests.support.jobs import COUNTS, queued_job, run_next, upload
 from tests.support.people import bearer, token_of
@@ -81,7 +82,9 @@ def notified(owner, with_email):
     return submissions.submit(Visitor(owner), job.datasets, parse_recipe({}), "Liver\nBcc: x", notify=True)[0]
 
 
-def test_one_email_comes_when_the_job_ends_and_only_on_request(notified, child, mailoutbox):
+def test_one_email_comes_when_the_job_ends_and_only_on_request(notified, child, mailoutbox, settings, request):
+    settings.FORCE_SCRIPT_NAME = "/corazon"
+    request.addfinalizer(clear_script_prefix)
     run_next(child)
     notices.send_notices()
     assert not mailoutbox
@@ -90,17 +93,24 @@ def test_one_email_comes_when_the_job_ends_and_only_on_request(notified, child, 
     notices.send_notices()
     (mail,) = mailoutbox
     assert (mail.subject, mail.recipients()) == ("Your CORAZON job is ready", ["owner@example.org"])
-    assert f"https://lab.example.org/results/{notified.public_id}" in mail.body
+    assert f"https://lab.example.org/corazon/results/{notified.public_id}" in mail.body
+    assert "Liver" not in mail.body
 
 
 def test_an_email_outlasts_a_silent_mail_server_for_a_day(notified, mailoutbox, monkeypatch):
+    tries = []
+
     def refuse(*_):
+        tries.append(1)
         raise smtplib.SMTPServerDisconnected
 
     states.cancel_as_admin(notified)
     with monkeypatch.context() as patch:
         patch.setattr(notices, "send_mail", refuse)
-        notices.send_notices()
+        for _ in range(10):
+            notices.send_notices()
+    assert len(tries) == notices.FAILURES_PER_HOUR
+    Act.objects.update(at=timezone.now() - timedelta(hours=1))
     notices.send_notices()
     assert [mail.subject for mail in mailoutbox] == ["Your CORAZON job was cancelled"]
     Job.objects.update(notify=True, finished=timezone.now() - timedelta(days=2))

@@ -1,4 +1,6 @@
+import shutil
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db.models import F
@@ -77,7 +79,7 @@ def test_the_defaults_let_a_class_of_thirty_work_behind_one_address(settings):
 
 
 def test_uploads_stop_before_the_disk_is_quite_full(client, monkeypatch):
-    monkeypatch.setattr(quotas, "DISK_RESERVE", 10**18)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(total=10**12, free=10**8))
     assert (submit(client).status_code, client.get("/healthz").status_code) == (507, 503)
 
 

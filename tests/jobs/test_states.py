@@ -95,3 +95,12 @@ def test_a_finished_job_cannot_be_cancelled():
     states.publish(states.claim_next(), {"normalized.tsv": 1}, "")
     assert not states.cancel(job)
     assert current(job).status == "download"
+
+
+def test_a_second_job_is_not_starved_by_people_who_submit_one_at_a_time():
+    queued_job(), (second := queued_job())
+    for round_ in range(4):
+        queued_job(Visitor(browser=f"script {round_ % 2}"))
+        states.refuse(states.claim_next(), "Its turn is over.")
+    second.refresh_from_db()
+    assert not second.is_unfinished
