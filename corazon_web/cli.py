@@ -1,5 +1,6 @@
 """The `corazon` command. Each part imports what it needs when it is called, so that `--help` comes at once."""
 
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -136,3 +137,6 @@ def main() -> None:
     except (InputError, SettingError) as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_INPUT)
+    finally:
+        # Spares the exit a last search of every object for cycles.
+        gc.freeze()

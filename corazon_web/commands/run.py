@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -11,6 +12,8 @@ from analytics.explain.enrichment_terms import require_gene_clusters
 from analytics.journal import Journal, ProgressListener
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run_locally(
@@ -29,6 +32,8 @@ def run_locally(
     if recipe_file and recipe_file not in _earlier_results(out):
         keep.append(recipe_file)
 
+    # Loading the libraries makes a million objects that last, which Python would search for cycles again and again.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from analytics.pipeline import run
     from analytics.report.files import write_result
 
