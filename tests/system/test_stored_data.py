@@ -78,8 +78,14 @@ def test_a_backup_restores_into_an_empty_instance_on_either_database(tmp_path, p
     with Instance(tmp_path / "first", DATABASE_URL=postgres_url) as first, Instance(tmp_path / "second") as second:
         assert b"Restored 4 jobs" in run(first, "restore", archive).stdout
         assert_all_is_there(first.start("web"), archive)
-        newer = first.submit()
-        assert run(first, "backup", backup).returncode == 0
+        assert b"an ordinary user" in run(first, "admin", "LAB", given=PASSWORD.encode()).stderr
+        newer, deleted = first.submit(), first.submit()
+        # The backup waits at a full pipe, with the rows copied and the uploads still to come.
+        with subprocess.Popen([*first.command, "backup", "-"], env=first.environment, stdout=subprocess.PIPE) as writer:
+            start = writer.stdout.read(1)
+            requests.delete(f"{first.url}/api/v1/jobs/{deleted['id']}", headers=bearer(deleted["key"]))
+            backup.write_bytes(start + writer.stdout.read())
+        assert writer.returncode == 0
         assert files_in(archive).items() <= files_in(backup).items()
 
         for site, given, refusal in (
@@ -90,7 +96,7 @@ def test_a_backup_restores_into_an_empty_instance_on_either_database(tmp_path, p
             assert (refused.returncode, refusal in refused.stderr) == (2, True)
         assert b"Restored 5 jobs" in run(second, "restore", "-", given=backup.read_bytes()).stdout
         assert_all_is_there(second.start("web"), archive)
-        assert second.state(newer)["status"] == "queued"
+        assert [second.state(job)["status"] for job in (newer, deleted)] == ["queued", "invalid"]
 
         second.environment["DATABASE_URL"] = postgres_url
         assert b"do not belong together" in run(second, "worker").stderr
