@@ -19,19 +19,25 @@ from analytics.read.size import check_shape
 from analytics.recipe.read import Read
 from analytics.table import made_unique
 
+MOST_TITLES = 10
+# Any title rows, the sizes, and the separator.
 SIGNATURE = re.compile(
-    rb'\s*"?#1\.[23]"?[\s,;]*[\r\n]("?\d{1,12}"?(?:[\t,; ]+"?\d{1,12}"?){1,3})[\t,; "]*[\r\n]\s*[^\t,;\n]*([\t,;])'
+    rb"((?:[^\r\n]*+[\r\n]++){0,%d}?)" % MOST_TITLES
+    + rb'\s*"?#1\.[23]"?[\s,;]*[\r\n]("?\d{1,12}"?(?:[\t,; ]+"?\d{1,12}"?){1,3})[\t,; "]*[\r\n]\s*[^\t,;\n]*([\t,;])'
 )
 # How the Connectivity Map's tools write an absent annotation.
 ABSENT = ["-666", "na"]
 
 
 def gct_grid(file: InputFile, signature: re.Match[bytes], options: Read, notes: list[str]) -> Grid:
-    genes, samples, *extra = map(int, re.findall(rb"\d+", signature[1]))
+    genes, samples, *extra = map(int, re.findall(rb"\d+", signature[2]))
     check_shape(genes, samples)
     gene_traits, sample_traits = extra if len(extra) == 2 else (1, 0)
-    text, separator = text_of(file, options), signature[2].decode()
-    top = list(islice(records(text, separator), 2, 3 + sample_traits))
+    text, separator = text_of(file, options), signature[3].decode()
+    if titles_above := signature[1].decode(errors="replace").strip(' \t\r\n,;"'):
+        notes.append(f"Skipped what stands above the GCT file's first line: {quoted(titles_above.splitlines()[0])}.")
+    first_line = 1 + len(signature[1].splitlines())
+    top = list(islice(records(text, separator, from_line=first_line), 2, 3 + sample_traits))
     if len(top) <= sample_traits:
         raise damaged(file, "a GCT file")
     names = [cell.strip() for cell in top[0].cells]

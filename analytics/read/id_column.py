@@ -22,13 +22,13 @@ def find_id_column(grid: Grid, contents: list[Content], free: list[int], notes: 
         return None
     first, *others = free
     name = grid.names[first]
-    if names_the_rows(name) and not _counts_rows(grid.text(first)):
+    if names_the_rows(name) and not counts_rows(grid.text(first)):
         return first
     if contents[first] == "numbers" and _holds_values(grid, contents, first, others):
         objection, fallback = "holds values", None
     elif name in LENGTH or (describes_genes(name) and not names_the_rows(name)):
         objection, fallback = "only describes the rows", None if contents[first] == "numbers" else first
-    elif _counts_rows(grid.text(first)) or (name in ROW_NUMBER and contents[first] == "numbers"):
+    elif counts_rows(grid.text(first)) or (name in ROW_NUMBER and contents[first] == "numbers"):
         objection, fallback = "only numbers the rows", first
     elif 2 * grid.text(first).n_unique() <= grid.cells.height:
         objection, fallback = "only sorts the rows into classes", first
@@ -58,10 +58,10 @@ def may_hold_ids(name: str, content: Content) -> bool:
 def is_row_number(grid: Grid, position: int) -> bool:
     name = grid.header[position]
     is_so_named = name in ROW_NUMBER or name == "#" or (not name and position == 0)
-    return is_so_named and _counts_rows(grid.text(position))
+    return is_so_named and counts_rows(grid.text(position))
 
 
-def _counts_rows(cells: pl.Series) -> bool:
+def counts_rows(cells: pl.Series) -> bool:
     if cells[0] not in ("0", "1"):
         return False
     numbers = cells.cast(pl.Int64, strict=False).drop_nulls().to_numpy()

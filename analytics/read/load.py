@@ -8,7 +8,7 @@ from analytics.read.genes import settle_genes
 from analytics.read.grid import Grid
 from analytics.read.inputs import InputFile, Inputs
 from analytics.read.interpret import interpret
-from analytics.read.measurements import as_measurements
+from analytics.read.measurements import as_measurements, guessed_measurements
 from analytics.read.reading import Reading
 from analytics.read.sources import table_grid
 from analytics.recipe.read import Read
@@ -22,6 +22,8 @@ def read_inputs(inputs: Inputs, options: Read) -> Reading:
     with ThreadPoolExecutor(max_workers=1) as hashing:
         digests = hashing.map(sha256, files)
         grid = table_grid(inputs.tables, options, notes)
+        if guessed_measurements(grid, options, notes):
+            options = options.model_copy(update={"kind": "measurements"})
         options = _oriented(grid, options, notes)
         if options.kind == "distances":
             table, columns = read_distances(grid, options, notes)

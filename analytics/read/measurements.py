@@ -2,14 +2,47 @@
 
 from dataclasses import replace
 
+from analytics.phrases import quoted
 from analytics.read.contents import Content, column_contents
 from analytics.read.grid import Grid
-from analytics.read.id_column import is_row_number
+from analytics.read.id_column import DISTINCT_SHARE, counts_rows, is_row_number
 from analytics.read.reading import Role
 from analytics.read.roles import chosen_roles
 from analytics.read.rows import without_blank_rows
-from analytics.read.vocabulary import names_the_rows
+from analytics.read.vocabulary import CHROMOSOME, GENE_TRAIT, IDENTIFIER, SAMPLE_TRAIT, names_the_rows
 from analytics.recipe.read import Read
+
+MOST_COLUMNS_GUESSED = 100
+FEWEST_IN_A_CLASS = 3
+
+
+def guessed_measurements(grid: Grid, options: Read, notes: list[str]) -> bool:
+    """As in Fisher's irises: no row has a name, a column of text sorts them into classes, and none is about genes."""
+    is_open = not (options.kind or options.orientation or options.id_column or grid.roles or grid.kind)
+    if not is_open or grid.cells.is_empty() or len(grid.names) > MOST_COLUMNS_GUESSED:
+        return False
+    first = int(counts_rows(grid.text(0)))
+    if (grid.has_row_names and not first) or any(map(_is_about_genes, grid.names[first:])):
+        return False
+    contents = column_contents(grid)
+    texts = [at for at, content in enumerate(contents) if content == "text"]
+    if not texts or contents[first:].count("numbers") < 2:
+        return False
+    if any(grid.text(at).n_unique() * FEWEST_IN_A_CLASS > grid.cells.height for at in texts):
+        return False
+    # Whole numbers that all differ may be Entrez IDs.
+    cells = grid.text(first).drop_nulls()
+    if cells.str.contains(r"^\d+$").all() and cells.n_unique() >= DISTINCT_SHARE * len(cells):
+        return False
+    notes.append(
+        "The values are taken to be measurements, not expression, because the rows have no names and "
+        f"{quoted(grid.names[texts[0]])} sorts them into classes (read.kind)."
+    )
+    return True
+
+
+def _is_about_genes(name: str) -> bool:
+    return name in IDENTIFIER or name in CHROMOSOME or (name in GENE_TRAIT and name not in SAMPLE_TRAIT)
 
 
 def as_measurements(grid: Grid, options: Read, notes: list[str]) -> Grid:

@@ -44,6 +44,10 @@ GENE_TRAIT = Names(
     "(?:gene)?(?:length|size|width)(?:in)?kbp?|(?:gene)?gc(?:content|percent|pct)|(?:percent|percentage|pct)(?:gene)?gc.*",
     "(?:n|num|numberof)exons|exons|exoncount|(?:gene)?(?:description|biotype)|genetype|codeclass|class|cluster|module",
 )
+TIME = Names(
+    "(?:time|timepoint|minute|hour|day|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|d|days|weeks)?|zt|ct|[hd]p[if]"
+)
+OUTCOME = Names("event|censor(?:ed|ing)?|dea(?:d|th)|vitalstatus|surv(?:ival)?.*|(?:os|pfs|dfs|rfs)(?:event|status)")
 SAMPLE_TRAIT = Names(
     "(?:time|timepoint|age|dose|day|hour|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|days|weeks|months|years)?",
     "eweight|eorder|batch|group|condition|treatment|class|label|cluster|replicate|sex|gender|stage|grade|status",

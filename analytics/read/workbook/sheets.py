@@ -7,10 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from analytics.errors import InputError
 from analytics.phrases import listed, quoted
 from analytics.read.size import check_shape, check_unpacked_size
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook, SheetMetadata
 
 SAMPLED_ROWS = 200
 # How much a sheet looks like a table: not at all, one of text, or one with one or more columns of numbers.
@@ -24,8 +28,12 @@ class Worksheet:
     all_names: list[str]
 
 
-def worksheet(path: Path, wanted: str | None, decimal: str, *, of_values: bool) -> Worksheet:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+def worksheet_names(path: Path) -> list[str]:
+    return [sheet.name for sheet in _opened(path)[1]]
+
+
+def _opened(path: Path) -> tuple["CalamineWorkbook", list["SheetMetadata"]]:
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
     try:
         # Given a path, the library would go by the extension.
@@ -33,7 +41,13 @@ def worksheet(path: Path, wanted: str | None, decimal: str, *, of_values: bool) 
             book = CalamineWorkbook.from_filelike(stream)
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    return book, [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
+def worksheet(path: Path, wanted: str | None, decimal: str, *, of_values: bool) -> Worksheet:
+    from python_calamine import SheetVisibleEnum
+
+    book, sheets = _opened(path)
     names = [sheet.name for sheet in sheets]
     if wanted and wanted not in names:
         raise InputError(f"read.sheet names {quoted(wanted)}, but the workbook's sheets are {listed(names, most=10)}.")

@@ -16,6 +16,14 @@ def test_gct_declares_the_roles_whatever_the_names(read):
     assert (table.sample_ids.to_list(), table.genes.rows()) == (["Length", "b"], [("0012", None), ("Myc", "7")])
 
 
+@pytest.mark.parametrize("text", [GCT_2, GCT_3], ids=["1.2", "1.3"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_titles_above_a_gct_file_are_skipped(read, text, end):
+    reading = read(f"Table S2: coração\t\t\n\t\t\nExported in May\n\n{text}".replace("\n", end))
+    assert reading.table.values.tolist() == [[1, 2], [3, 4]]
+    assert "Table S2: coração" in reading.notes[0]
+
+
 def test_gct_annotates_the_samples(read):
     assert read(GCT_3).table.samples.rows() == [("a", "10", "A375"), ("b", None, "PC3")]
 

@@ -18,6 +18,28 @@ def test_measurements_may_have_ids(read, text, ids):
     assert (table.sample_ids.to_list(), table.gene_ids.to_list()) == (ids, ["age", "x"])
 
 
+def flowers(header, first=""):
+    rows = (f"{first.format(n=n, far=1000 + 7 * n)}{n % 5 + 0.5},{n % 3 + 0.25},{'ab'[n % 2]}" for n in range(1, 13))
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_measured"),
+    [
+        (flowers("length,width,species"), True),
+        (flowers(",length,width,class", "{n},"), True),
+        (flowers("Id,length,width,species", "{n},"), True),
+        (flowers("name,s1,s2,family", "g{n},"), False),
+        (flowers("x,s1,s2,family", "{far},"), False),
+        (flowers("s1,s2,biotype"), False),
+    ],
+)
+def test_unnamed_rows_in_classes_are_taken_for_measurements(read, text, is_measured):
+    reading = read(text)
+    assert (reading.table.kind == "measurements") == is_measured
+    assert reading.table.values.shape == ((2, 12) if is_measured else (12, 2))
+
+
 FORMS = {
     "square": DISTANCES,
     "lower": ",a,b,c\na,0,,\nb,1,0,\nc,2,3,0\n",

@@ -36,3 +36,10 @@ def test_a_public_10x_folder_is_read_as_cells(read, real_table):
     reading = read([(name, real_table(f"tenx_v3/{name}").read_bytes()) for name in names])
     assert (reading.table.values.shape, reading.table.kind, reading.cells) == ((507, 1107), "single_cell", True)
     assert np.count_nonzero(reading.table.values) == 23866
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("GSE52778_series_matrix.nocontact.txt", "supplementary"), ("mouse.reactome.gmt", "gene sets")]
+)
+def test_a_public_file_with_no_values_is_refused(refusal, real_table, name, reason):
+    assert reason in refusal(real_table(name))
