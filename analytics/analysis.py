@@ -59,14 +59,16 @@ class Analysis:
     def in_words(self) -> str:
         sets = self.inputs.gene_sets
         name = sets.base_name if isinstance(sets, InputFile) else "DataFrame"
-        return with_enrichment(self.recipe.in_words(), None if sets is None else name)
+        return with_enrichment(self.recipe.in_words(cells=self.reading.cells), None if sets is None else name)
+
+    def noun(self, side: str) -> str:
+        """What the pages call the genes or the samples, in the plural."""
+        return noun_for(side, self.reading.table.kind, cells=self.reading.cells)
 
     @property
     def object_noun(self) -> str:
-        """What the pages call the things that were grouped, in the plural."""
-        return noun_for(self.recipe.objects, "single_cell" if self.reading.cells else self.reading.table.kind)
+        return self.noun(self.recipe.objects)
 
     @property
     def attribute_noun(self) -> str:
-        other_side = "samples" if self.recipe.objects == "genes" else "genes"
-        return noun_for(other_side, "single_cell" if self.reading.cells else self.reading.table.kind)
+        return self.noun("samples" if self.recipe.objects == "genes" else "genes")

@@ -31,7 +31,7 @@ from analytics.recipe import Recipe
 from analytics.recipe.cluster import Distance
 from analytics.recipe.evaluate import require_predictor
 from analytics.recipe.preset import TableFacts, fitted_to
-from analytics.recipe.read import Read, noun_for
+from analytics.recipe.read import Read
 from analytics.recipe.reduce import Method
 from analytics.reduce.dispatch import embed_each, scored
 from analytics.reduce.plan import plan_reductions
@@ -135,7 +135,7 @@ def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
     if (options := recipe.cluster) is None:
         return
     _note_two_point_profiles(objects, recipe, journal)
-    seed, label = recipe.seed, f"Clustering the {noun_for(recipe.objects, recipe.read.kind)}"
+    seed, label = recipe.seed, f"Clustering the {noun}"
     after_choice, after_clusters, after_check = np.interp([0.25, 0.75, 0.8], [0, 1], [journal.done, until]).tolist()
     with journal.stage("cluster", label, until=journal.done):
         space = analysis.clustered = clustering_space(objects, options, journal)

@@ -1,14 +1,31 @@
-"""Previews are files in their table's cache."""
+"""Previews are files in their table's cache. So are trials, which try choices on the table before its job does."""
 
+import hashlib
+import json
 from typing import Any
 
+from analytics.recipe import Recipe
 from jobs.slots import Slot
 from jobs.sources import Source
 
-
-def preview_slot(source: Source) -> Slot:
-    return Slot(source.cache, source.key)
+Trial = dict[str, Any]
 
 
-def stored_preview(source: Source) -> dict[str, Any] | None:
-    return preview_slot(source).answer()
+def preview_slot(source: Source, trial: Trial | None = None) -> Slot:
+    if not trial:
+        return Slot(source.cache, source.key)
+    return Slot(source.cache, hashlib.sha256(json.dumps([source.key, trial]).encode()).hexdigest()[:32])
+
+
+def stored_preview(source: Source, trial: Trial | None = None) -> dict[str, Any] | None:
+    return preview_slot(source, trial).answer()
+
+
+def trial_of(source: Source, recipe: Recipe) -> Trial:
+    """What only the table can accept or refuse, and is quick to try. It is empty if there is nothing to try."""
+    normalize, trial = recipe.normalize, Trial()
+    if normalize.remove_batch or normalize.average_by:
+        trial["normalize"] = normalize.model_dump(include={"log2", "remove_batch", "keep_effect", "average_by"})
+    if gene_sets := source.datasets.get("gene_sets"):
+        trial["gene_sets"] = gene_sets.pk
+    return trial

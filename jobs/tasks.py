@@ -7,7 +7,7 @@ from celery import shared_task
 
 from jobs import mailbox
 from jobs.exports import Export
-from jobs.previews import preview_slot
+from jobs.previews import Trial, preview_slot
 from jobs.slots import Slot
 from jobs.sources import Source
 from jobs.worker.attempts import work_through_queue
@@ -29,9 +29,9 @@ def announce_jobs() -> None:
     _is_sent(run_waiting_jobs)
 
 
-def ask_for_preview(source: Source) -> None:
+def ask_for_preview(source: Source, trial: Trial | None = None) -> None:
     numbers = {role: dataset.pk for role, dataset in source.datasets.items()}
-    ask_once(preview_slot(source), preview, numbers, source.read.model_dump())
+    ask_once(preview_slot(source, trial), preview, numbers, source.read.model_dump(), trial)
 
 
 def ask_for_export(wanted: Export) -> None:

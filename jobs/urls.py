@@ -24,6 +24,7 @@ urlpatterns = [
     path("results/<str:job_id>/exports/<str:name>", export.export, name="job-export"),
     path("results/<str:job_id>/names/<slug:side>", explore.names, name="job-names"),
     path("results/<str:job_id>/gene", explore.gene, name="job-gene"),
+    path("results/<str:job_id>/peak", explore.peak, name="job-peak"),
     path("results/<str:job_id>/selection", explore.selection_file, name="job-selection"),
     path("results/<str:job_id>/selection/cluster", explore.cluster_selection, name="job-cluster-selection"),
     path("results/<str:job_id>/tables/<slug:name>", explore.table_rows, name="job-table"),

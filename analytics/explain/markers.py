@@ -103,7 +103,7 @@ def study(analysis: Analysis) -> Descriptions | None:
     objects, options, journal = analysis.objects, analysis.recipe.markers, analysis.journal
     assert objects
     assert options
-    names, codes = _groups(analysis)
+    names, codes = groups_to_describe(analysis)
     if len(names) < 2:
         journal.note("There are no markers, since there is only one group to tell apart.")
         return None
@@ -126,7 +126,7 @@ def _of_clusters(analysis: Analysis) -> bool:
     return analysis.recipe.cluster is not None and getattr(analysis.recipe.markers, "of", "") == "clusters"
 
 
-def _groups(analysis: Analysis) -> tuple[list[str], Indices]:
+def groups_to_describe(analysis: Analysis) -> tuple[list[str], Indices]:
     if _of_clusters(analysis) and (clustering := analysis.clustering):
         return [str(number) for number in range(1, len(clustering.sizes) + 1)], clustering.labels - 1
     assert analysis.classes is not None

@@ -61,7 +61,7 @@ class _Account:
             yield Statement(f"The random seed was {recipe.seed}.")
 
     def _noun(self, side: str) -> str:
-        return noun_for(side, "single_cell" if self.cells else self.recipe.read.kind).removesuffix("s")
+        return noun_for(side, self.recipe.read.kind, cells=self.cells).removesuffix("s")
 
     def _sizes(self, key: str) -> str:
         genes, samples = (counted(self.summary[key][side], self._noun(side)) for side in ("genes", "samples"))

@@ -59,7 +59,9 @@ def _page(result: Finished) -> Iterator[str]:
 
 def _key_numbers(result: Finished) -> Iterator[tuple[str, str]]:
     summary, table = result.summary, result.summary["table"]
-    genes, samples = (noun_for(side, table["kind"]).capitalize() for side in ("genes", "samples"))
+    genes, samples = (
+        noun_for(side, table["kind"], cells=table.get("cells", False)).capitalize() for side in ("genes", "samples")
+    )
     has_genes, cluster = table["kind"] != "distances", summary.get("cluster", {})
     numbers = [
         (genes, table["genes"] if has_genes else None, ","),

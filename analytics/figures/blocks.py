@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias
 
 from analytics.figures.chart import Chart, Choices
-from analytics.figures.heatmap import Window
+from analytics.figures.heatmap import FURTHEST_CUT, Window
 from analytics.figures.stored import Stored, Views
+
+# A table's heading, and the style of the cells under it.
+Column: TypeAlias = tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]
 
 
 class Source(Protocol):
@@ -47,10 +50,12 @@ class Listing(Stored):
     """
 
     label: str
-    columns: Sequence[tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]]
+    columns: Sequence[Column]
     rows: Sequence[Sequence[str | int]]
     # The name under which a LongTable is kept, of which these are the first rows.
     more_in: str = ""
+    # Whether each row, which starts with a cluster, offers to select that cluster's members.
+    selects: bool = False
 
     @property
     def styled_rows(self) -> list[list[tuple[str | int, str]]]:
@@ -85,7 +90,7 @@ class Explorer(Stored):
     @property
     def slider_end(self) -> int:
         """Short enough for single steps to be easy, and past the job's own k."""
-        return min(self.largest_k, max(40, 2 * self.k))
+        return min(self.largest_k, max(FURTHEST_CUT, 2 * self.k))
 
 
 @dataclass(frozen=True)

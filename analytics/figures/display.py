@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene symbol", "gene_name", "gene name", "genename", "pr_gene_symbol")
-LONGEST_LABEL = 24
+DESCRIPTION_COLUMNS = ("description", "gene_description", "gene description", "gene title", "gene_title")
+LONGEST_LABEL, LONGEST_DESCRIPTION = 24, 120
 SEPARATOR = "[_ .:]"
 
 
@@ -20,6 +21,15 @@ def display_names(annotation: "pl.DataFrame") -> np.ndarray:
     ids = annotation.to_series()
     symbols = next((column for column in annotation if column.name.lower() in SYMBOL_COLUMNS), ids)
     return symbols.fill_null(ids).to_numpy()
+
+
+def descriptions_of(annotation: "pl.DataFrame") -> list[str] | None:
+    """What each gene is, where the table says so. A probe's ID alone tells a reader nothing."""
+    ids, *columns = annotation.get_columns()
+    for column in columns:
+        if column.name.lower() in DESCRIPTION_COLUMNS and (column != ids).any():
+            return column.alias("").fill_null("").str.slice(0, LONGEST_DESCRIPTION).to_list()
+    return None
 
 
 def rounded(values: np.ndarray) -> Any:

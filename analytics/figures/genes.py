@@ -80,10 +80,11 @@ def _evenly(things: np.ndarray, most: int) -> np.ndarray:
 
 
 def _samples(views: Views, grid: Grid) -> tuple[np.ndarray, Axis]:
-    """As in the file, which keeps a time course in order; or by cluster, where the samples were grouped."""
-    order = grid.samples.order
+    """In time order, else as in the file; or by cluster, where the samples were grouped."""
+    order, in_time = grid.samples.order, grid.samples.in_time
+    as_given = np.sort(order) if in_time is None else in_time
     shown, names = (
-        _evenly(order if grid.samples.grouped else np.sort(order), MOST_SAMPLES),
+        _evenly(order if grid.samples.grouped else as_given, MOST_SAMPLES),
         views.load(grid.samples.cloud).names,
     )
     return shown, Axis.named([names[sample] for sample in shown])

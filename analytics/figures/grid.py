@@ -53,6 +53,8 @@ class Side(Stored):
     # Whether these are the objects that were grouped. If they were clustered, the first track has the clusters.
     grouped: bool = False
     k: int = 0
+    # The members in the order of their times, if they are the samples of a time course.
+    in_time: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

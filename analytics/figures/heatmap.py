@@ -18,7 +18,8 @@ MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 600, 800, 120_000
 MOST_CELLS_READ = 3_000_000
 MOST_MERGES = 700
 Z_LIMIT = 2.5
-BY_SIMILARITY, AS_GIVEN = "By similarity", "As in the file"
+# The most clusters that are worth offering, unless the job itself has more.
+FURTHEST_CUT = 40
 RELATIVE = "Z-scores"
 
 
@@ -69,10 +70,9 @@ class Heatmap(Stored):
         grid: Grid = views.load(GRID)
         colour = Control.of("values", "Colour by", [RELATIVE, "Values as analysed"][not grid.relative :], choices)
         genes, samples, controls = _cut(grid.genes, choices), _cut(grid.samples, choices), [colour]
-        if samples.dendrogram and not samples.grouped:
-            controls += [order := Control.of("order", samples.noun.capitalize(), [BY_SIMILARITY, AS_GIVEN], choices)]
-            if order.chosen == AS_GIVEN:
-                samples = replace(samples, order=np.arange(len(samples.order)), dendrogram=None)
+        if len(orders := _orders(samples)) > 1:
+            controls += [order := Control.of("order", samples.noun.capitalize(), list(orders), choices)]
+            samples = orders[order.chosen]
         columns = _strip(views, samples, choices.get("columns", ""), MOST_COLUMNS)
         rows = _strip(views, genes, choices.get("rows", ""), min(MOST_ROWS, MOST_CELLS // len(columns.edges)))
         relative = colour.chosen == RELATIVE
@@ -82,6 +82,15 @@ class Heatmap(Stored):
         scale: Literal["rising", "diverging"] = "diverging" if low == -high else "rising"
         unit, caption = "z-score" if relative else grid.unit, _caption(rows, columns, cut=_k_of(grid.objects, choices))
         return Window("Heatmap", values, unit, scale, (low, high), rows, columns, caption, controls)
+
+
+def _orders(side: Side) -> dict[str, Side]:
+    """The ways to arrange the samples, the most fitting first."""
+    if side.grouped or not side.dendrogram:
+        return {}
+    in_time = {} if side.in_time is None else {"In time order": replace(side, order=side.in_time, dendrogram=None)}
+    as_given = replace(side, order=np.arange(len(side.order)), dendrogram=None)
+    return in_time | {"By similarity": side, "As in the file": as_given}
 
 
 def largest_k(side: Side) -> int:
@@ -120,7 +129,7 @@ def _strip(views: Views, side: Side, places: str, most_bins: int) -> Strip:
     edges = start + np.arange(bins) * (stop - start) // bins
     middles = side.order[(edges + np.append(edges[1:], stop) - 1) // 2]
     tracks = [replace(track, values=track.values[middles]) for track in side.tracks]
-    strip = Strip(side.noun, total, start, stop, edges, tracks, side.grouped, _bands(side, start, stop))
+    strip = Strip(side.noun, total, start, stop, edges, tracks, side.grouped, bands_of(side, start, stop)[:MOST_ROWS])
     if side.dendrogram:
         strip = replace(strip, links=_links(side.dendrogram, start, stop).round(3).tolist())
     if bins < stop - start:
@@ -130,11 +139,11 @@ def _strip(views: Views, side: Side, places: str, most_bins: int) -> Strip:
     return replace(strip, members=members, ids=ids, names=names, labels=short_labels(names))
 
 
-def _bands(side: Side, start: int, stop: int) -> np.ndarray:
+def bands_of(side: Side, start: int, stop: int) -> np.ndarray:
     clusters = side.tracks[0].values[side.order] + 1 if side.k else np.empty(0, dtype=np.intp)
     firsts = np.flatnonzero(np.diff(clusters, prepend=-1))
     bands = np.column_stack([clusters[firsts], firsts, np.append(firsts, len(clusters))[1:]])
-    return bands[(bands[:, 1] < stop) & (bands[:, 2] > start)][:MOST_ROWS]
+    return bands[(bands[:, 1] < stop) & (bands[:, 2] > start)]
 
 
 def _links(tree: Dendrogram, start: int, stop: int) -> np.ndarray:

@@ -11,8 +11,11 @@ class Variants(Stored):
 
     title: str
     names: Sequence[str]
-    charts: Sequence[Chart]
+    charts: Sequence["Chart | Variants"]
+    # Of its control. Variants within Variants need different ones.
+    name: str = "variant"
 
     def chart(self, views: Views, choices: Choices) -> Chart:
-        control = Control.of("variant", self.title, self.names, choices)
-        return replace(self.charts[control.place], controls=[control])
+        control = Control.of(self.name, self.title, self.names, choices)
+        chart = self.charts[control.place].chart(views, choices)
+        return replace(chart, controls=[control, *chart.controls])

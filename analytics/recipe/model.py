@@ -68,14 +68,15 @@ class Recipe(Options):
         """Only the keys that were set: under a preset, leaving a key out differs from giving its default."""
         return self.model_dump(mode="json", exclude_unset=True)
 
-    def in_words(self) -> str:
+    def in_words(self, *, cells: bool = False) -> str:
         steps = [", ".join(self.normalize.in_words())]
         if selection := self.select.in_words():
             steps.append(f"genes kept: {', '.join(selection)}")
         if self.cluster:
             space = f" on {self.cluster.components} principal components" if self.cluster.components else ""
-            steps.append(f"{noun_for(self.objects, self.read.kind)} by {self.cluster.in_words()}{space}")
-        steps.append(", ".join(reduction.in_words() for reduction in self.reduce))
+            steps.append(f"{noun_for(self.objects, self.read.kind, cells=cells)} by {self.cluster.in_words()}{space}")
+        every = [reduction for reduction in self.reduce if reduction.method == "all"]
+        steps.append(", ".join(reduction.in_words() for reduction in every or self.reduce))
         steps.append(", ".join(study.in_words() for study in self.studies.values()))
         words = "; ".join(filter(None, steps))
         if self.read.kind == "measurements":

@@ -30,6 +30,10 @@ class TableFacts:
     # The annotations that the genes have and the samples have not, case-folded.
     gene_columns: list[str] = field(default_factory=list)
 
+    @property
+    def only_grouping(self) -> str | None:
+        return next(iter(self.smallest_groups)) if len(self.smallest_groups) == 1 else None
+
     def described_by(self, column: str) -> str:
         """The objects that a predictor of this column is about."""
         return "genes" if column.casefold() in self.gene_columns else "samples"
@@ -71,6 +75,8 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
     objects = given.get("objects", facts.described_by(given["evaluate"]["target"]) if given.get("evaluate") else usual)
     normalize, select = _preparation(facts, given)
     recipe = {"normalize": normalize, "select": select, "objects": objects}
+    if objects == "samples":
+        recipe["label"] = _known_classes(facts, given)
     if given.get("cluster", "recommended") is None or min(facts.genes, facts.samples) < 2:
         # Scaling serves the clustering; someone who only normalizes wants the levels kept.
         return recipe
@@ -85,6 +91,14 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
         cluster["components"] = COMPONENTS_FOR_CELLS
         maps += [{"method": "tsne", "components": COMPONENTS_FOR_CELLS}] if facts.samples > 3 else []
     return recipe | {"cluster": cluster, "reduce": maps}
+
+
+def _known_classes(facts: TableFacts, given: Keys) -> str | None:
+    """The grouping that is predicted or compared, else the only one there is. Averaging may do away with any."""
+    normalize = given.get("normalize", {})
+    named = [(given.get("evaluate") or {}).get("target"), (given.get("compare") or {}).get("by"), facts.only_grouping]
+    found = (column for column in named if column in facts.smallest_groups and column != normalize.get("remove_batch"))
+    return None if normalize.get("average_by") else next(found, None)
 
 
 def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:

@@ -32,11 +32,11 @@ MEASUREMENT_NOUNS = {"genes": "features", "samples": "objects"}
 FROM_THE_FILE = "Found from the file"
 
 
-def noun_for(objects: str, kind: Kind | None) -> str:
-    """What the pages call the genes or the samples of a table of this kind."""
+def noun_for(objects: str, kind: Kind | None, *, cells: bool = False) -> str:
+    """What the pages call the genes or the samples of a table of this kind. `cells` may have been logged."""
     if kind in ("measurements", "distances"):
         return MEASUREMENT_NOUNS[objects]
-    return "cells" if kind == "single_cell" and objects == "samples" else objects
+    return "cells" if (cells or kind == "single_cell") and objects == "samples" else objects
 
 
 class Read(Options):

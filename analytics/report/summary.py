@@ -18,6 +18,7 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
     summary: dict[str, Any] = {
         "table": {
             "kind": raw.kind,
+            "cells": analysis.reading.cells,
             "genes": len(raw.genes),
             "samples": len(raw.samples),
             "missing": int(np.count_nonzero(np.isnan(raw.values))),

@@ -8,7 +8,7 @@ from analytics.analysis import Analysis
 from analytics.compare.groups import Comparison
 from analytics.figures.blocks import Block, Figure, Heading, Listing, Offer, Section, Text
 from analytics.figures.chart import Axis, Chart, Colour, Mark, Panel, Points, Rule
-from analytics.figures.display import display_names, short_labels
+from analytics.figures.display import descriptions_of, display_names, short_labels
 from analytics.figures.labels import uncrowded
 from analytics.figures.long_table import LongTable
 from analytics.figures.stored import Views
@@ -86,6 +86,8 @@ def _table(found: Comparison, views: Views) -> Listing:
     order = np.argsort(found.p, kind="stable")
     ids, symbols = found.genes.to_series().to_numpy()[order].tolist(), display_names(found.genes)[order].tolist()
     names = {"ID": ids} | ({} if symbols == ids else {"Symbol": symbols})
+    if descriptions := descriptions_of(found.genes):
+        names["Description"] = [descriptions[at] for at in order]
     numbers = {
         "log2 fold change": (found.log_fold_change, ".2f"),
         "Mean": (found.mean, ".2f"),
@@ -97,7 +99,10 @@ def _table(found: Comparison, views: Views) -> Listing:
     views.keep("table_comparison", table := LongTable(list(names.values()), np.column_stack(values)[order], formats))
     return Listing(
         "The comparison, gene by gene",
-        [*((name, "text") for name in names), *((name, "number") for name in numbers)],
+        [
+            *((name, "detail" if name == "Description" else "text") for name in names),
+            *((name, "number") for name in numbers),
+        ],
         table.search()[0],
         more_in="comparison",
     )

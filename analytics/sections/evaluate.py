@@ -75,9 +75,12 @@ def _chance(found: Evaluation) -> Iterator[Block]:
         )
     if found.jackknife:
         bias, error = (100 * share for share in found.jackknife)
+        is_right = found.measures.estimates["accuracy"].value == 1
         yield Text(
             f"By the jackknife, the accuracy has a standard error of {error:.1f} percentage points, and a bias of "
             f"{format(bias, 'z.1f').replace('-', '−')}."
+            + " With no mistake to learn from it says little: go by the accuracy’s interval."
+            * (error == 0 and is_right)
         )
 
 

@@ -1,6 +1,7 @@
 """Keeps the analysed table for the heatmap, the search and the genes' profiles."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from analytics.reduce.pca import principal_components
 from analytics.sections.clouds import UNASSIGNED_NAME, cloud_of, object_cloud
 from analytics.table import Indices, Matrix, Vector
 from analytics.threads import for_each, spans
+from analytics.time_course import time_course_of
 
 MOST_TRACKS, MOST_QUANTITIES = 6, 1
 # The side that was not clustered gets a tree for the eye alone, so it must cost little.
@@ -37,6 +39,8 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         other = Side(grouped.noun, OBJECTS, grouped.order, [], grouped.dendrogram)
     else:
         other = _other_side(analysis, objects, attributes)
+    if of_genes and (course := time_course_of(objects.attributes)):
+        other = replace(other, in_time=np.argsort(course.times, kind="stable"))
     genes, samples = (grouped, other) if of_genes else (other, grouped)
     unit = "Distance" if given else _unit(analysis)
     views.keep(GRID, Grid(*_standardized(table, genes.order), _limits(table), unit, genes, samples, relative=not given))

@@ -44,9 +44,9 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     )
     blocks: list[Block] = [
         Text(_verdict(found, unit, noun), "finding"),
+        *(Text(caution, "caution") for caution in _cautions(analysis, found, unit)),
         Text(method),
         Figure("influence", f"Bar chart of how much the clusters change without each {unit}", _ranking(found, unit)),
-        *(Text(caution, "caution") for caution in _cautions(analysis, found, unit)),
     ]
     if any(it.moved for it in found.rounds):
         blocks += _Moves(analysis, found).blocks(unit)

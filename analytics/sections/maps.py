@@ -29,12 +29,11 @@ MOST_AXES_LISTED = 10
 TOP_ATTRIBUTES = 8
 FEWEST_IN_SCREE = 12
 
-AS_DISTANCES = "Distances on the map are as close as they can be to those between the {objects}."
 ONLY_NEIGHBOURS = "Trust which {objects} lie together, but not the sizes of the groups or the gaps between them."
 HOW_TO_READ = {
     "pca": "Each point is one of the {objects}, on the directions in which they vary most. Close points are alike.",
-    "pcoa": AS_DISTANCES,
-    "mds": AS_DISTANCES,
+    "pcoa": "The main directions in the distances between the {objects}. Far points differ; close ones may differ too.",
+    "mds": "Distances on the map are as close as they can be to those between the {objects}.",
     "nmds": "Only the order of the distances counts: the nearer two {objects} lie, the more alike they are.",
     "ca": "A gene is relatively high in the samples that lie in its direction from the origin, and the more so the "
     "farther out both lie. The distance between a gene and a sample means nothing.",

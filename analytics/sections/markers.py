@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from analytics.analysis import Analysis
-from analytics.explain.markers import Description, Descriptions, Node
+from analytics.explain.markers import Description, Descriptions, Node, groups_to_describe
 from analytics.figures.blocks import Block, Figure, Folded, Listing, Section, Text
 from analytics.figures.chart import Axis, Chart, Colour, Labels, Links, Mark, Panel
-from analytics.figures.display import short_labels
+from analytics.figures.display import descriptions_of, short_labels
 from analytics.figures.stored import Views
 from analytics.phrases import counted, quoted
+from analytics.sections.raised import Raised
 
 DEEPEST_DRAWN = 4
 MOST_RULES = 12
@@ -28,8 +29,11 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         f"These trees describe the {groups}; they do not test them. They are scored on the {analysis.object_noun} "
         f"that they were fitted to, and other {analysis.attribute_noun} may mark a {group} just as well."
     )
+    names = list(found.feature_names)
+    if analysis.objects and (descriptions := descriptions_of(analysis.objects.attributes)):
+        names = [f"{name}: {about}" if about else name for name, about in zip(names, descriptions, strict=True)]
     rows: list[list[str | int]] = [
-        [int(it.group) if found.of_clusters else it.group, f"{it.balanced_accuracy:.0%}", _leading_features(found, it)]
+        [int(it.group) if found.of_clusters else it.group, f"{it.balanced_accuracy:.0%}", _leading_features(names, it)]
         for it in found.groups
     ]
     overview = Listing(
@@ -41,21 +45,42 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         ],
         rows,
     )
-    folds = [_fold(found, it, number, analysis.object_noun) for number, it in enumerate(found.groups, 1)]
+    raised = _raised(analysis, found)
+    folds = [
+        _fold(found, it, number, analysis.object_noun, raised.get(it.group, []))
+        for number, it in enumerate(found.groups, 1)
+    ]
     yield Section("markers", "Markers", [Text(caution, "caution"), overview, *folds])
 
 
-def _leading_features(found: Descriptions, described: Description) -> str:
-    return (
-        ", ".join(f"{found.feature_names[it]} ({share:.0%})" for it, share in described.importances.items()) or "None"
-    )
+def _leading_features(names: list[str], described: Description) -> str:
+    return ", ".join(f"{names[it]} ({share:.0%})" for it, share in described.importances.items()) or "None"
 
 
-def _fold(found: Descriptions, described: Description, number: int, noun: str) -> Folded:
-    name = f"cluster {described.group}" if found.of_clusters else f"class {quoted(described.group)}"
-    title, rules = f"Rules for {name}", described.rules
+def _name(found: Descriptions, described: Description) -> str:
+    return f"cluster {described.group}" if found.of_clusters else f"class {quoted(described.group)}"
+
+
+def _raised(analysis: Analysis, found: Descriptions) -> dict[str, list[Block]]:
+    """By group. A cluster of genes needs no list, since its profile shows where it is high."""
+    objects, noun, blocks = analysis.objects, analysis.attribute_noun, {}
+    if objects is None or analysis.recipe.objects == "genes":
+        return {}
+    names, codes = groups_to_describe(analysis)
+    raised = Raised(objects, (codes >= 0) | found.of_clusters, noun[:-1])
+    hint = f"The {noun} most clearly higher than in the other {analysis.object_noun}. "
+    hint += "The difference is in the analysed values. An AUC of 1 means no overlap."
+    for described in found.groups:
+        if listing := raised.listing(codes == names.index(described.group), f"Raised in {_name(found, described)}"):
+            blocks[described.group] = list[Block]([Text(hint), listing])
+    return blocks
+
+
+def _fold(found: Descriptions, described: Description, number: int, noun: str, raised: list[Block]) -> Folded:
+    name, rules = _name(found, described), described.rules
+    title = f"{'Markers and rules' if raised else 'Rules'} for {name}"
     if not rules:
-        return Folded(title, [Text(f"No single value tells {name} from the rest.", "finding")])
+        return Folded(title, [*raised, Text(f"No single value tells {name} from the rest.", "finding")])
     blocks: list[Block] = [
         Text(
             f"Where {found.in_words(rule)}: {rule.leaf.inside:,} of its {described.tree.inside:,} {noun}, "
@@ -68,7 +93,7 @@ def _fold(found: Descriptions, described: Description, number: int, noun: str) -
         described.tree, short_labels(found.feature_names, LONGEST_IN_BOX), number, f"Decision tree for {name}"
     )
     blocks += [Figure(f"markers_{number}", chart.title, chart)]
-    return Folded(title, blocks, open=number == 1)
+    return Folded(title, [*raised, *blocks], open=number == 1 or len(found.groups) == 2)
 
 
 def _drawn(root: Node, features: list[str], colour: Colour, title: str) -> Chart:

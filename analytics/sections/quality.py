@@ -9,17 +9,26 @@ from analytics.figures.blocks import Block, Figure, Heading, Section, Text
 from analytics.figures.chart import Axis, Bars, Boxes, Cells, Chart, Colour, Panel
 from analytics.figures.scatter import Scatter
 from analytics.figures.stored import Views
-from analytics.quality import LINEAR_KINDS, Quality, few_samples_at_a_time, on_log_scale, with_gene_means
-from analytics.recipe.read import noun_for
+from analytics.phrases import listed, quoted
+from analytics.quality import (
+    FEWEST_TO_COMPARE,
+    LINEAR_KINDS,
+    Quality,
+    few_samples_at_a_time,
+    on_log_scale,
+    with_gene_means,
+)
 from analytics.reduce.pca import principal_components
 from analytics.sections.axes import drawn_axes
 from analytics.sections.clouds import cloud_of
+from analytics.sections.conditions import in_groups
 from analytics.table import Indices, Matrix
 from analytics.threads import in_order
 
 MOST_SAMPLES = 400
 MOST_VARIABLE = 2000
 MOST_MARKED = 16
+MOST_STRAYS_TOLD = 3
 BOX = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
@@ -27,7 +36,40 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     if quality := analysis.quality:
         blocks = [*_by_sample(analysis, quality), *_sample_pca(analysis, quality, views)]
         if blocks:
-            yield Section("quality", f"Quality of the {noun_for('samples', analysis.normalized.raw.kind)}", blocks)
+            yield Section(
+                "quality", f"Quality of the {analysis.noun('samples')}", [*_verdict(analysis, quality), *blocks]
+            )
+
+
+def _verdict(analysis: Analysis, quality: Quality) -> Iterator[Block]:
+    """Outliers, and samples that are nearer to another group than to their own replicates, as swapped ones are."""
+    raw, correlations = analysis.normalized.raw, quality.correlations
+    if correlations is None or len(correlations) < FEWEST_TO_COMPARE:
+        return
+    if outliers := raw.sample_ids.filter(quality.outliers).to_list():
+        yield Text(f"Possible outliers: {listed(outliers)}. The notes say why.", "caution")
+    else:
+        yield Text("No sample stands out as an outlier.", "finding")
+    if not (groups := in_groups(raw.samples, analysis.recipe)):
+        return
+    own = groups.of_sample
+    nearest = own[(correlations - 3 * np.eye(len(own))).argmax(axis=1)]
+    replicated = np.bincount(own)[own] > 1
+    strays = np.flatnonzero((nearest != own) & replicated).tolist()
+    if not strays:
+        which = "sample" if replicated.all() else "sample that has replicates"
+        yield Text(f"Every {which} is most like another of its own group.", "finding")
+        return
+    told = [
+        f"{quoted(raw.sample_ids[at])} ({groups.names[own[at]]}) is nearest to {quoted(groups.names[nearest[at]])}"
+        for at in strays[:MOST_STRAYS_TOLD]
+    ]
+    yield Text(
+        f"{len(strays):,} of the {len(own):,} samples {'is' if len(strays) == 1 else 'are'} most like one of another "
+        f"group: {'; '.join(told)}{'; and others' * (len(strays) > len(told))}. That is usual where groups differ "
+        "little or donors differ much. Otherwise, check the labels for a swap.",
+        "finding",
+    )
 
 
 def _by_sample(analysis: Analysis, quality: Quality) -> Iterator[Block]:
@@ -42,12 +84,13 @@ def _by_sample(analysis: Analysis, quality: Quality) -> Iterator[Block]:
     if linear:
         colours: list[Colour] = ["warning" if outlier else "main" for outlier in quality.outliers[shown]]
         bars = Bars(np.clip(analysis.normalized.library_sizes[shown], -1e300, 1e300), colours)
-        chart = Chart("Library sizes", [Panel(across, Axis("Total"), [bars])], height=190, caption=thinned)
-        yield Heading("Library sizes")
+        title = "Total intensities" if raw.kind == "intensities" else "Library sizes"
+        chart = Chart(title, [Panel(across, Axis("Total"), [bars])], height=190, caption=thinned)
+        yield Heading(title)
         yield Text(
             "The total of each column, before normalization. A possible outlier is orange, and named in the notes."
         )
-        yield Figure("libraries", "Bar chart of library sizes", chart)
+        yield Figure("libraries", f"Bar chart of {title.lower()}", chart)
     if raw.kind != "measurements":
         before = _boxes(on_log_scale(raw.values, quality.genes, shown, linear=linear), np.arange(len(shown)))
         after = _boxes(quality.after, shown)
@@ -75,7 +118,7 @@ def _sample_pca(analysis: Analysis, quality: Quality, views: Views) -> Iterator[
     raw = analysis.normalized.raw
     if len(raw.samples) < 3 or len(quality.after) < 2:
         return
-    genes, samples = (noun_for(side, raw.kind) for side in ("genes", "samples"))
+    genes, samples = map(analysis.noun, ("genes", "samples"))
     pca = principal_components(_most_variable(quality.after, standardize=raw.kind == "measurements").T, 2)
     views.keep("samples", cloud_of(raw.samples, analysis.recipe.label))
     marked = np.flatnonzero(quality.outliers)[:MOST_MARKED].tolist()

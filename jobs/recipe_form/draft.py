@@ -8,12 +8,15 @@ from django.http import QueryDict
 
 from analytics.errors import InputError
 from analytics.recipe import Recipe, parse_recipe
+from analytics.recipe.model import STUDIES
 from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.recipe.read import Read
+from jobs.recipe_form.fields import study_of
 from jobs.recipe_form.values import CLUSTER_METHOD, Values, options_from, values_of
 
 # The choices that the recommendation for the other fields depends on.
 STEERING = {"objects", "label", "normalize.remove_batch", "normalize.keep_effect", "normalize.average_by"}
+MOST_FOR_MANY_TREES = 5000
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,21 @@ class Draft:
             steering[CLUSTER_METHOD] = ""
         if choices.get("compare"):
             steering |= {name: text for name, text in choices.items() if name.startswith("compare")}
+        known, suggested = facts or TableFacts(), {}
         if choices.get("evaluate"):
+            if known.only_grouping and choices.get("objects") != "genes":
+                suggested["evaluate.target"] = known.only_grouping
+            target = (suggested | choices).get("evaluate.target", "")
             # Before a target is chosen too, since the columns on offer are those of the objects.
-            steering.setdefault("objects", (facts or TableFacts()).described_by(choices.get("evaluate.target", "")))
+            steering.setdefault("objects", known.described_by(target))
+            steering |= {"evaluate": "on", "evaluate.target": target} if target else {}
         try:
-            return cls(choices, _recommended(steering, facts or TableFacts()), facts)
+            recommended = _recommended(steering, known)
         except InputError:
-            return cls(choices, _recommended({}, facts or TableFacts()), facts)
+            recommended = _recommended({"objects": "samples"} if steering.get("objects") == "samples" else {}, known)
+        if (recommended | choices)["label"]:
+            suggested["markers.of"] = "classes"
+        return cls(choices, recommended | suggested, facts)
 
     @property
     def values(self) -> Values:
@@ -54,10 +65,27 @@ class Draft:
 
     def verdict(self) -> tuple[str, str]:
         """The recipe in words, or else what is wrong with it."""
+        values = self.values
+        for study in map(study_of, filter(values.get, STUDIES)):
+            if field := next((it for it in study.fields if it.required and not values[it.name]), None):
+                return "", (
+                    f"Under “{study.title}”, choose “{field.title}”. "
+                    "The choices come from your sample sheet, or from the groups that you type in step 2."
+                )
         try:
-            return self.as_shown().in_words(), ""
+            return self.as_shown().in_words(cells=bool(self.facts and self.facts.cells)), ""
         except InputError as error:
             return "", str(error)
+
+    @property
+    def is_better_by_kmeans(self) -> bool:
+        """Influence builds the tree again for every attribute, and a tree of many objects shifts with any noise."""
+        values, facts = self.values, self.facts
+        if not (facts and values["influence"] and values[CLUSTER_METHOD] == "hierarchical"):
+            return False
+        kept = values["select.top_variable"]
+        genes = min(facts.genes, int(kept)) if kept.isdecimal() and len(kept) < 10 else facts.genes
+        return (genes if values["objects"] == "genes" else facts.samples) > MOST_FOR_MANY_TREES
 
     def read_options(self) -> Read | None:
         try:
@@ -97,7 +125,8 @@ def choices_in(recipe: Recipe) -> Values:
 
     def is_given(name: str) -> bool:
         section, key = name.partition(".")[0], name.rpartition(".")[2]
-        return section in given and (not isinstance(given[section], dict) or key in given[section] or key == section)
+        is_whole = section in STUDIES or key == section or not isinstance(given.get(section), dict)
+        return section in given and (is_whole or key in given[section])
 
     chosen = {name: text for name, text in values.items() if is_given(name)}
     # The preset gives way to these two choices, and the form does not.

@@ -16,6 +16,7 @@ from analytics.figures.genes import gene_facts
 from analytics.figures.grid import GRID, Cloud, Grid, Side
 from analytics.figures.heatmap import largest_k
 from analytics.figures.long_table import LongTable
+from analytics.figures.peaks import peak_facts
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.reduce import METHODS
 from jobs import derived
@@ -50,6 +51,13 @@ def gene(request: HttpRequest, job: Job) -> HttpResponse:
     if not (facts := gene_facts(*_grid(job), request.GET.get("id", ""))):
         raise Http404
     return JsonResponse(facts)
+
+
+@require_safe
+@with_job()
+def peak(request: HttpRequest, job: Job) -> HttpResponse:
+    """Null where no sample or group has that name, which is an everyday answer to a search."""
+    return JsonResponse(peak_facts(*_grid(job), request.GET.get("name", "")), safe=False)
 
 
 @require_POST

@@ -85,6 +85,7 @@ def _state(job: Job) -> dict[str, Any]:
 
 def _result(job: Job) -> dict[str, Any]:
     summary = json.loads((job.folder / "summary.json").read_bytes())
+    table = summary["table"]
     return {
         "summary": summary,
         "sections": sections_in(Views(job.folder / VIEWS)),
@@ -95,5 +96,5 @@ def _result(job: Job) -> dict[str, Any]:
         "exports": offered(job.files),
         "file_formats": FILE_FORMATS,
         "figure_fields": [(field, field.text_of(field.default)) for field in FIGURE_FIELDS],
-        **{side: noun_for(side, summary["table"]["kind"]) for side in ("genes", "samples")},
+        **{side: noun_for(side, table["kind"], cells=table.get("cells", False)) for side in ("genes", "samples")},
     }

@@ -21,9 +21,10 @@ from jobs.datasets import store_as
 from jobs.examples import EXAMPLES, store_example
 from jobs.gene_sets import installed, store_collection
 from jobs.models import ROLES, Dataset, Job
-from jobs.previews import stored_preview
+from jobs.previews import stored_preview, trial_of
 from jobs.recipe_form.draft import Draft, choices_in, posted_choices
 from jobs.recipe_form.layout import sections
+from jobs.recipe_form.wording import in_form_words
 from jobs.sources import Source
 from jobs.tasks import ask_for_preview
 from jobs.views.access import submitters_only, with_job
@@ -80,16 +81,26 @@ def check(request: HttpRequest) -> HttpResponse:
     datasets = _uploaded_datasets(request, Visitor.of(request))
     draft, source, preview = _draft(request, datasets)
     words, problem = _verdict(draft, datasets)
-    answer: dict[str, Any] = {"values": draft.values, "baseline": draft.baseline, "words": words, "problem": problem}
+    answer: dict[str, Any] = {"values": draft.values, "baseline": draft.baseline, "words": words}
     answer["uploads"] = {role: _described(dataset) for role, dataset in datasets.items()}
+    answer["advise_kmeans"] = draft.is_better_by_kmeans
     if source and preview is None:
         ask_for_preview(source)
         answer["reading"] = True
     elif source and preview:
         facts = draft.facts or TableFacts()
-        answer["preview"] = {"key": source.key, "kind": facts.kind, "html": _preview_html(preview, facts)}
+        answer["preview"] = {
+            "key": source.key,
+            "kind": facts.kind,
+            "cells": facts.cells,
+            "html": _preview_html(preview, facts),
+        }
         answer["preview"] |= {part: preview.get(part) for part in ("names", "sheet", "problem")}
-    return JsonResponse(answer)
+        if draft.facts and not problem and (trial := trial_of(source, draft.as_shown())):
+            if (tried := stored_preview(source, trial)) is None:
+                ask_for_preview(source, trial)
+            answer["trying"], problem = tried is None, (tried or {}).get("problem", "")
+    return JsonResponse(answer | {"problem": in_form_words(problem)})
 
 
 def _verdict(draft: Draft, datasets: Datasets) -> tuple[str, str]:
@@ -124,7 +135,7 @@ def _draft(request: HttpRequest, datasets: Datasets) -> tuple[Draft, Source | No
 
 def _preview_html(preview: dict[str, Any], facts: TableFacts) -> str:
     turned = preview.get("orientation") == "genes_in_columns"
-    genes, samples = (noun_for(objects, facts.kind) for objects in ("genes", "samples"))
+    genes, samples = (noun_for(objects, facts.kind, cells=facts.cells) for objects in ("genes", "samples"))
     values = (genes if turned else samples)[:-1].capitalize()
     cells = [[(column["role"], cell) for cell in column["cells"]] for column in preview.get("columns", [])]
     context = {
@@ -162,7 +173,7 @@ def _form(request: HttpRequest, draft: Draft, datasets: Datasets, name: str = ""
         "draft": draft,
         "sections": sections(draft.values),
         "words": _verdict(draft, datasets)[0],
-        "problem": problem,
+        "problem": in_form_words(problem),
         "datasets": datasets,
         "name": name,
         "examples": EXAMPLES,

@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Any, cast
 
 from analytics import pipeline
+from analytics.errors import InputError
 from analytics.export.offers import EXPORTS
 from analytics.export.settings import FigureSettings, FileFormat
 from analytics.figures.catalogue import chart_in
 from analytics.figures.stored import Views
 from analytics.journal import Journal, ProgressListener
-from analytics.preview import preview_of
+from analytics.preview import preview_of, preview_of_refusal, try_choices
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
+from analytics.recipe.normalize import Normalize
 from analytics.recipe.read import Read
 from analytics.report.files import write_files
 from analytics.sections.page import write_views
@@ -43,12 +45,16 @@ def analyse(
     return {"files": sizes, "recipe_in_words": analysis.in_words, "size": size_of(out)}
 
 
-def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: dict[str, Any]) -> Any:
+def preview(on_progress: ProgressListener, *, files: Files, parsed: str, read: dict[str, Any], trial: Any) -> Any:
     inputs, options = _inputs(files), Read(**read)
     if not (genes := kept_reading(Path(parsed))):
-        genes = pipeline.read_genes(inputs, options)
+        try:
+            genes = pipeline.read_genes(inputs, options)
+        except InputError as error:
+            return preview_of_refusal(inputs, error)
         keep_reading(genes, Path(parsed))
-    return preview_of(pipeline.read_all(inputs, options, genes))
+    reading = pipeline.read_all(inputs, options, genes)
+    return try_choices(reading, inputs, Normalize(**trial.get("normalize", {}))) if trial else preview_of(reading)
 
 
 def export(on_progress: ProgressListener, *, name: str, result: str, target: str, **options: Any) -> None:

@@ -5,7 +5,7 @@ import { currentToken } from "./token.js";
 
 export class RecipeFields {
   #latest = 0;
-  #groups = {};
+  #names = {};
 
   constructor(form) {
     this.form = form;
@@ -41,7 +41,7 @@ export class RecipeFields {
 
   // Offers the table's own names. A name that was chosen stays, so that the server can say why it no longer fits.
   offer(names = {}) {
-    this.#groups = names.groups ?? {};
+    this.#names = names;
     const sides = [names.gene_column, names.sample_column];
     const [object_column, attribute_column] = this.textOf("objects") === "genes" ? sides : sides.toReversed();
     for (const select of this.form.querySelectorAll("[data-names-of]")) {
@@ -52,9 +52,13 @@ export class RecipeFields {
         select.replaceChildren(select.options[0], ...offered.map((name) => new Option(name, name)));
         select.value = chosen;
       }
-      select.closest(".field").hidden = !offered.length;
+      select.closest(".field").hidden = !offered.length && !select.required;
     }
     this.#showChosenMethods();
+  }
+
+  offerAlso(names) {
+    this.offer({ ...this.#names, ...names });
   }
 
   texts() {
@@ -90,7 +94,7 @@ export class RecipeFields {
   }
 
   #showChosenMethods() {
-    for (const field of this.form.querySelectorAll("[data-groups-of]")) offerGroups(field, this.#groups[this.textOf(field.dataset.groupsOf)]);
+    for (const field of this.form.querySelectorAll("[data-groups-of]")) offerGroups(field, this.#names.groups?.[this.textOf(field.dataset.groupsOf)]);
     for (const group of this.form.querySelectorAll("[data-shown-if]")) {
       group.hidden = this.textOf(group.dataset.shownIf) !== group.dataset.equals;
     }

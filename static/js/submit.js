@@ -7,11 +7,14 @@ import { useWordsFor } from "./wording.js";
 
 const LONGEST_WAIT = 1500;
 const WAIT_AFTER_A_LOSS = 3000;
+const PAUSE_IN_TYPING = 250;
 // Changing one of these gives the table other samples.
 const RESHAPING = ["read.orientation", "read.sheet"];
+const NUMBERS_OF_CLUSTERS = "[name^='cluster.'][name$='.k']";
 
 const form = document.getElementById("job");
-const button = form.querySelector(".launch button");
+const button = form.querySelector(".launch .primary");
+const advice = document.getElementById("advice");
 const design = document.getElementById("design");
 const recipe = new RecipeFields(form);
 const preview = new Preview(recipe, () => refresh());
@@ -33,11 +36,13 @@ async function refresh(wait = 60) {
   if (!answer) return null;
   preview.show(answer);
   document.getElementById("read-options").hidden = !table.key.value;
-  if (answer.reading) {
-    nextPoll = setTimeout(refresh, wait, Math.min(LONGEST_WAIT, wait * 1.3));
-  } else if (!answer.preview?.problem) {
+  advice.hidden = !answer.advise_kmeans;
+  if (answer.reading || answer.trying) nextPoll = setTimeout(refresh, wait, Math.min(LONGEST_WAIT, wait * 1.3));
+  if (answer.preview?.problem) {
+    if (answer.preview.names) recipe.offerAlso(answer.preview.names);
+  } else if (!answer.reading) {
     offer(answer.preview);
-    useWordsFor(answer.preview?.kind);
+    useWordsFor(answer.preview);
   }
   return answer;
 }
@@ -81,6 +86,21 @@ form.addEventListener("change", ({ target }) => {
   if (target.name === "evaluate" && !target.checked) toLabel.clear();
   if (target.name === "example") table.send([["example", target.value]]);
   else if (target.name) refresh();
+});
+
+// A browser reports a change only when the field loses the focus. Half a column's name is not worth reading the table for.
+form.addEventListener("input", ({ target }) => {
+  if (!target.matches("input:not([type]), [type=number]") || !target.name.includes(".") || target.name.startsWith("read.")) return;
+  // The number of clusters stays when the algorithm changes.
+  if (target.matches(NUMBERS_OF_CLUSTERS)) for (const other of form.querySelectorAll(NUMBERS_OF_CLUSTERS)) if (other !== target) other.value = target.value;
+  clearTimeout(nextPoll);
+  nextPoll = setTimeout(refresh, PAUSE_IN_TYPING);
+});
+
+advice.querySelector("button").addEventListener("click", () => {
+  recipe.set("cluster.method", "kmeans");
+  button.focus();
+  refresh();
 });
 
 function setBusy(busy) {

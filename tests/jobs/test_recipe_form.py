@@ -7,6 +7,7 @@ from analytics.recipe import parse_recipe
 from analytics.recipe.preset import TableFacts, fitted_to
 from jobs.models import Dataset, Job
 from jobs.recipe_form.draft import Draft, choices_in, posted_choices
+from jobs.recipe_form.wording import in_form_words
 from tests.support.jobs import upload
 
 FACTS = TableFacts()
@@ -86,3 +87,18 @@ def test_a_clash_is_explained_and_the_upload_is_kept(client):
     assert "would cancel TMM" in page.text
     assert str(Dataset.objects.get().key) in page.text
     assert not Job.objects.exists()
+
+
+def test_the_only_grouping_is_predicted_known_and_described():
+    facts = TableFacts(smallest_groups={"class": 5})
+    draft = edited({"evaluate": "on", "markers": "on"}, {}, facts=facts)
+    for recipe in (draft.as_shown(), fitted_to(draft.recipe(), facts)):
+        assert (recipe.evaluate.target, recipe.label, recipe.markers.of) == ("class", "class", "classes")
+
+
+def test_options_are_named_as_on_the_form_and_the_users_text_is_left_alone():
+    text = 'The label "read.kind" in clusters.tsv (label) needs read.ignore_rows (cluster.k).'
+    assert in_form_words(text) == (
+        'The label "read.kind" in clusters.tsv (option “Known classes”) needs “Rows to leave out” '
+        "(option “Number of clusters”)."
+    )

@@ -1,4 +1,4 @@
-// Finds one gene, or selects a pasted list of objects.
+// Finds one gene, selects a pasted list of objects, or finds the genes of a sample.
 
 import { counted, geneNames, objectNames } from "./names.js";
 import { selection } from "./selection.js";
@@ -26,8 +26,10 @@ function namesIn(text, isKnown) {
   ).map((name) => name.trim().replace(/^["']|["']$/g, "")).filter(Boolean);
 }
 
-export function startSearch(form, told, showGene) {
+export function startSearch(form, told, showGene, showPeak) {
   const field = form.elements.wanted;
+  // Until now, Enter would have reloaded the page.
+  form.querySelector("button").disabled = false;
 
   field.addEventListener("input", async () => {
     const [{ names }, start] = [await geneNames(), loosely(field.value)];
@@ -48,6 +50,8 @@ export function startSearch(form, told, showGene) {
     const isKnown = (name) => membersCalled(genes, name).length + membersCalled(objects, name).length > 0;
     const wanted = [...new Set(namesIn(field.value, isKnown))];
     const absent = wanted.filter((name) => !isKnown(name));
+    const peak = wanted.length && !wanted.some(isKnown) && (await showPeak(field.value));
+    if (peak) return (told.textContent = peak);
     const members = new Set(wanted.flatMap((name) => membersCalled(objects, name)));
     const [gene] = wanted.flatMap((name) => membersCalled(genes, name));
     if (members.size) selection.set(members);

@@ -5,6 +5,7 @@ import { make } from "../elements.js";
 import { Heatmap } from "../heatmap/heatmap.js";
 import { drawChart } from "./chart.js";
 import { showControls } from "./controls.js";
+import { loadPlotly } from "./plotly.js";
 
 export const figures = new Map();
 
@@ -61,7 +62,8 @@ export class Figure {
     }
   }
 
-  #draw(chart) {
+  async #draw(chart) {
+    if (chart.kind === "Chart") await loadPlotly(this.element.dataset.plotlyUrl);
     this.chart = chart;
     this.exportButton.disabled = false;
     showControls(this.controls, chart.controls, (choices) => this.choose(choices));

@@ -42,3 +42,19 @@ def test_another_method_or_none_replaces_the_clustering():
 
 def test_asking_for_tpm_drops_the_depth_step():
     assert applied(normalize={"unit": "tpm"}).normalize.depth == "none"
+
+
+@pytest.mark.parametrize(
+    ("groupings", "given", "label"),
+    [
+        ("a", {}, "a"),
+        ("ab", {}, None),
+        ("ab", {"evaluate": {"target": "b"}}, "b"),
+        ("a", {"label": None}, None),
+        ("a", {"normalize": {"remove_batch": "a"}}, None),
+        ("a", {"objects": "genes"}, None),
+    ],
+)
+def test_the_samples_known_classes_are_the_grouping_that_is_plainly_meant(groupings, given, label):
+    recipe = parse_recipe({"preset": "recommended", "objects": "samples"} | given)
+    assert fitted_to(recipe, TableFacts(smallest_groups=dict.fromkeys(groupings, 3))).label == label

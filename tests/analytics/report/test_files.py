@@ -41,7 +41,7 @@ def test_files_have_their_public_columns_and_every_gene_in_input_order(tmp_path)
 def test_the_summary_describes_the_table_and_its_clusters():
     points, groups = blobs()
     summary = run(np.vstack([points, [np.nan, np.nan, 1]]), cluster={"method": "kmeans", "k": 3}).summary
-    assert summary["table"] == {"kind": "logged", "genes": 61, "samples": 3, "missing": 2}
+    assert summary["table"] == {"kind": "logged", "cells": False, "genes": 61, "samples": 3, "missing": 2}
     assert summary["analysed"] == {"genes": 60, "samples": 3}
     assert (summary["cluster"]["k"], summary["cluster"]["sizes"]) == (3, [30, 20, 10])
     squares = (points - pd.DataFrame(points).groupby(groups).transform("mean").to_numpy()) ** 2
