@@ -5,10 +5,12 @@ from functools import cache
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
+from django.views.static import serve
 from markdown_it import MarkdownIt
 
 PAGES = {
@@ -35,6 +37,12 @@ def help_page(request: HttpRequest, page: str = "guide") -> HttpResponse:
     if page not in PAGES:
         raise Http404
     return render(request, "help.html", {"pages": PAGES, "page": page, "title": PAGES[page], "body": _html_of(page)})
+
+
+@require_safe
+def help_picture(request: HttpRequest, name: str) -> HttpResponseBase:
+    """Beside the pages, as in the repository, so that one relative address serves both."""
+    return serve(request, f"{name}.png", document_root=str(settings.DOCS_DIR / "pictures"))
 
 
 @cache

@@ -46,7 +46,8 @@ def shown_clusters(labels: Indices) -> range:
 
 
 def _sizes(objects: Objects, labels: Indices, widths: Vector, noun: str, in_words: dict[str, list[str]]) -> Listing:
-    names, largest, rows = display_names(objects.annotation), np.count_nonzero(labels == 1), []
+    names, largest = display_names(objects.annotation), np.count_nonzero(labels == 1)
+    rows: list[list[str | int]] = []
     for number in shown_clusters(labels):
         members = np.flatnonzero(labels == number)
         typical = names[members[np.argsort(-widths[members], kind="stable")[:TYPICAL_MEMBERS]]].tolist()
@@ -54,7 +55,7 @@ def _sizes(objects: Objects, labels: Indices, widths: Vector, noun: str, in_word
             typical.pop()
         silhouette = "–" if np.isnan(mean := widths[members].mean()) else f"{mean:z.2f}"
         sizes = f"{len(members):,}", round(100 * len(members) / largest)
-        rows.append((number, *sizes, silhouette, *(it[number - 1] for it in in_words.values()), ", ".join(typical)))
+        rows.append([number, *sizes, silhouette, *(it[number - 1] for it in in_words.values()), ", ".join(typical)])
     numbers: list[Column] = [(noun.capitalize(), "number"), ("Size", "bar"), ("Silhouette", "number")]
     words: list[Column] = [(title, "text") for title in in_words]
     columns: list[Column] = [("Cluster", "cluster"), *numbers, *words, ("Most typical members", "detail")]

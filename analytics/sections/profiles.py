@@ -37,7 +37,7 @@ class Profiles:
         self._means = cluster_means(objects.points, labels)
         self._course = time_course_of(objects.attributes) if self._of_genes else None
         self._groups = in_groups(objects.attributes, analysis.recipe) if self._of_genes else None
-        self._time = self._course and in_time(self._course)
+        self._time = in_time(self._course) if self._course else None
         self._cycles = {}
         if time := self._time:
             found = {number: cycle_of(time.x, time.means(self._means[number - 1])) for number in numbers}

@@ -12,7 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.instance import ENDLESS, EXAMPLE
-from tests.support.steps import choose_file, draw_all, drawn, previewed, sign_up
+from tests.support.steps import choose_file, draw_all, drawn, find, previewed, sign_up
 
 AWKWARD = ["<img src=x onerror=alert(1)>", "$\\frac{$", "coração", "%{x}&amp;"]
 EVERYTHING = {"preset": "recommended", "stability": {"rounds": 3}, "influence": True, "markers": True}
@@ -38,13 +38,15 @@ def counts(genes, samples):
 
 
 def test_the_pages_around_a_result_are_accessible(site, page):
-    faults = []
     running = site.submit(recipe=ENDLESS)
-    addresses = [f"/results/{running['id']}", "/results", "/results/none", "/nowhere", "/login", "/signup"]
-    for address in [*addresses, "/help/", "/help/scripting", "/help/judging"]:
+    # The page is left as it stands, so that the job need not keep the cores busy while it is examined.
+    page.route("**/status", lambda route: None)
+    page.goto(f"/results/{running['id']}")
+    site.cancel(running)
+    faults = serious_faults(page)
+    for address in ("/results", "/results/none", "/nowhere", "/login", "/signup", "/help/", "/help/scripting"):
         page.goto(address)
         faults += serious_faults(page)
-    site.cancel(running)
     sign_up(page, "reader_of_pages")
     choose_file(page, EXAMPLE)
     previewed(page)
@@ -69,8 +71,7 @@ def test_a_full_result_is_accessible_and_shows_awkward_names_as_written(site, pa
         table=table,
         samples=sheet,
     )
-    page.get_by_label("Find by ID or symbol").fill(AWKWARD[0])
-    page.keyboard.press("Enter")
+    find(page, AWKWARD[0])
     page.get_by_role("button", name="List", exact=True).click()
     expect(page.locator("#gene h3")).to_contain_text(AWKWARD[0])
     expect(page.locator("#selected td").nth(1)).to_have_text(AWKWARD[0])

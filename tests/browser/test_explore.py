@@ -5,23 +5,32 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit
+from tests.support.steps import choose_file, downloaded, drawn, expect_status, find, press_submit
 
 GENES = 1200
 
 
-@pytest.fixture
-def result(new_page, tmp_path):
-    """Three patterns over nine samples, as its submitter sees it."""
-    random = np.random.default_rng(0)
+@pytest.fixture(scope="module")
+def finished(browser, site, tmp_path_factory):
+    """The address of a job on three patterns over nine samples, and its submitter's cookies."""
+    random, path = np.random.default_rng(0), tmp_path_factory.mktemp("explore") / "patterns.csv"
     raised = np.arange(GENES)[:, None] % 3 == np.arange(9) // 3
     table = pd.DataFrame(random.poisson(100 + 400 * raised), [f"id{n}" for n in range(GENES)], list("abcdefghi"))
     table.insert(0, "symbol", [f"Sym{n}" for n in range(GENES)])
-    table.to_csv(tmp_path / "patterns.csv", index_label="gene")
-    page = new_page(viewport={"width": 1200, "height": 1000}, permissions=["clipboard-read", "clipboard-write"])
-    choose_file(page, tmp_path / "patterns.csv")
-    press_submit(page)
-    expect_status(page, "Download")
+    table.to_csv(path, index_label="gene")
+    with browser.new_context(base_url=site.url) as context:
+        choose_file(page := context.new_page(), path)
+        press_submit(page)
+        expect_status(page, "Download")
+        return page.url, context.storage_state()
+
+
+@pytest.fixture
+def result(new_page, finished):
+    address, cookies = finished
+    clipboard = ["clipboard-read", "clipboard-write"]
+    page = new_page(viewport={"width": 1200, "height": 1000}, permissions=clipboard, storage_state=cookies)
+    page.goto(address)
     drawn(page, "heatmap")
     return page
 
@@ -111,8 +120,11 @@ def test_a_lasso_and_the_heatmap_share_one_selection_which_a_saved_view_keeps(re
     expect(result.locator("#selection strong")).to_have_text(f"{count} genes selected")
 
 
-def test_another_cut_is_previewed_and_kept(result):
+def test_a_samples_name_finds_the_cut_that_sets_its_genes_apart_which_can_be_kept(result):
     heatmap = drawn(result, "heatmap")
+    find(result, "A")
+    expect(result.locator("#found")).to_contain_text("sets apart a clearer branch: 400 genes")
+    assert selected(result) == [f"id{n}" for n in range(0, GENES, 3)]
     result.get_by_label("Cut the tree into").fill("3")
     expect(heatmap.locator(".caption")).to_contain_text("previews a cut into 3")
     result.get_by_role("button", name="Keep this k").click()

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.instance import EXAMPLE
-from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit
+from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit, small_table
 
 
 def test_only_the_chosen_algorithms_parameters_show(page):
@@ -15,6 +15,15 @@ def test_only_the_chosen_algorithms_parameters_show(page):
     page.get_by_label("Mean Shift", exact=True).check()
     expect(page.get_by_label("Linkage")).to_be_hidden()
     expect(page.get_by_label("Bandwidth", exact=True)).to_have_value("auto")
+
+
+def test_the_form_follows_typing_and_names_what_is_missing_as_it_calls_it(page):
+    page.goto("/")
+    page.get_by_role("group", name="Hierarchical parameters").get_by_label("Number of clusters").fill("13")
+    expect(page.locator("#words")).to_contain_text("into 13 clusters")
+    page.get_by_role("checkbox", name="Compare groups").check()
+    expect(page.locator("#problem")).to_contain_text("choose “Groups in”")
+    expect(page.get_by_label("Groups in")).to_be_visible()
 
 
 def test_tpm_after_tmm_is_explained_and_the_job_can_then_only_normalize(page):
@@ -52,14 +61,14 @@ def test_a_job_can_be_submitted_by_keyboard_alone(page):
 
 def test_names_stay_text_and_no_page_is_wider_than_a_phone(new_page, tmp_path):
     name = "<i>coração</i>"
-    (tmp_path / "names.tsv").write_text(EXAMPLE.read_text().replace("brain_1", name))
     page = new_page(viewport={"width": 360, "height": 740})
-    choose_file(page, tmp_path / "names.tsv")
+    choose_file(page, small_table(tmp_path / "names.tsv", [name, *"abc"]))
     press_submit(page)
     expect_status(page, "Download")
     expect(drawn(page, "profiles").locator(".xtick").first).to_have_text(name)
-    for address in (page.url, "/", "/results", "/results/none", "/help/", "/help/recipe", "/signup", "/login"):
-        page.goto(address, wait_until="networkidle")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for address in ("/", "/results", "/results/none", "/help/", "/help/recipe", "/signup", "/login"):
+        page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 

@@ -16,6 +16,9 @@ def test_gene_sets_are_chosen_tested_and_kept_for_the_next_run(page, site, tmp_p
 
     choose_file(page, EXAMPLE)
     previewed(page)
+    foreign = {"name": "foreign.gmt", "mimeType": "text/plain", "buffer": b"set\t\tx1\tx2\tx3\n"}
+    page.get_by_label("Drop gene sets").set_input_files(foreign)
+    expect(page.locator("#problem")).to_contain_text("None of its 3 IDs")
     page.get_by_label("Drop gene sets").set_input_files(gmt)
     expect(page.locator("#words")).to_contain_text('enrichment in the gene sets "own.gmt"')
     page.get_by_label("Or use this server’s gene sets").select_option("Tissues")

@@ -6,12 +6,13 @@ from tests.support.steps import choose_file, drawn, expect_status, press_submit,
 
 def test_maps_are_compared_ranked_again_and_turned(page):
     choose_file(page, real_data("pbmc68k_reduced.h5ad"))
-    previewed(page)
+    expect(previewed(page)).to_contain_text("765 genes × 700 cells")
     page.get_by_label("Known classes").select_option("bulk_labels")
     page.get_by_role("checkbox", name="Metric MDS", exact=True).check()
     page.get_by_role("group", name="PCA parameters").get_by_label("Dimensions").fill("4")
     press_submit(page)
     expect_status(page, "Download")
+    expect(page.locator(".facts")).to_contain_text("Cells")
     maps = drawn(page, "maps")
     expect(maps.locator(".panel-title")).to_have_count(3)
     expect(maps.locator(".caption")).to_contain_text('keeps the classes of "bulk_labels" apart best')

@@ -3,9 +3,10 @@ import json
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.analytics.read.examples import ROWS, xlsx
 from tests.support.instance import ENDLESS, EXAMPLE
 from tests.support.needs import real_data
-from tests.support.steps import choose_file, downloaded, drawn, expect_status, press_submit, previewed
+from tests.support.steps import choose_file, downloaded, draw_all, drawn, expect_status, press_submit, previewed
 
 
 def test_the_preview_does_not_wait_behind_a_long_job_and_roles_can_be_changed(page, site):
@@ -50,8 +51,10 @@ def test_suggested_groups_can_be_corrected_and_averaged(page):
 def test_a_sheet_colours_the_quality_plots_and_a_job_runs_again_without_an_upload(page):
     choose_file(page, real_data("pasilla_gene_counts.tsv"))
     page.get_by_label("Drop a sample sheet").set_input_files(real_data("pasilla_sample_annotation.csv"))
-    page.get_by_label("Remove batch").select_option("type")
+    page.get_by_label("Remove batch").select_option("condition")
     page.get_by_label("Protect the effect of").select_option("condition")
+    expect(page.locator("#problem")).to_contain_text('"condition" (option “Remove batch”) is confounded')
+    page.get_by_label("Remove batch").select_option("type")
     page.get_by_label("Most variable genes").fill("500")
     press_submit(page)
     expect_status(page, "Download")
@@ -81,11 +84,10 @@ def test_an_ambiguous_file_is_settled_on_the_form(page, tmp_path):
     expect(page.get_by_role("cell", name="<b>g1</b>")).to_be_visible()
 
 
-def test_measurements_are_called_features(page, tmp_path):
+def test_measurements_are_recognised_and_called_features(page, tmp_path):
     rows = "".join(f"{n % 5 + 0.5},{n % 3 + 0.25},{'ab'[n % 2]}\n" for n in range(20))
     (tmp_path / "flowers.csv").write_text("length,width,species\n" + rows)
     choose_file(page, tmp_path / "flowers.csv")
-    page.get_by_label("Kind of values").select_option("measurements")
     expect(previewed(page)).to_contain_text("2 features × 20 objects")
     expect(page.get_by_label("Scale each feature")).to_have_value("standardize")
     press_submit(page)
@@ -98,9 +100,36 @@ def test_a_single_sample_is_only_normalized(page, tmp_path):
     choose_file(page, tmp_path / "one.tsv")
     previewed(page)
     expect(page.get_by_label("No clustering")).to_be_checked()
+    press_submit(page)
+    expect_status(page, "Download")
+    draw_all(page)
 
 
 def test_a_distance_matrix_has_objects_and_no_features(page, tmp_path):
     (tmp_path / "far.csv").write_text(",a,b,c,d\na,0,1.5,2,3\nb,1.5,0,2.5,4\nc,2,2.5,0,1\nd,3,4,1,0\n")
     choose_file(page, tmp_path / "far.csv")
     expect(previewed(page).get_by_role("listitem").first).to_have_text("4 objects")
+
+
+def test_a_refused_workbook_offers_its_other_sheets(page, tmp_path):
+    spoilt = [ROWS[0], *([f"g{n}", n, n + 1] for n in range(9)), ["Myc", 3, "n.d"]]
+    (tmp_path / "book.xlsx").write_bytes(xlsx({"Draft": spoilt, "Final": ROWS}))
+    choose_file(page, tmp_path / "book.xlsx")
+    expect(previewed(page)).to_contain_text("is not a number")
+    page.get_by_label("Worksheet").select_option("Final")
+    expect(previewed(page)).to_contain_text("2 genes × 2 samples")
+
+
+def test_several_files_are_one_table_and_cells_are_called_cells(page):
+    names = ("barcodes.tsv.gz", "matrix.mtx.gz", "features.tsv.gz")
+    choose_file(page, *(real_data(f"tenx_v3/{name}") for name in names))
+    expect(previewed(page)).to_contain_text("507 genes × 1,107 cells")
+    expect(page.get_by_label("What to group").locator(":checked")).to_have_text("Cells")
+
+
+def test_a_turned_table_gets_its_lengths_from_a_gtf(page):
+    choose_file(page, real_data("gtex_lung.first30.chr21.csv.gz"))
+    page.get_by_label("Orientation").select_option("genes_in_columns")
+    page.get_by_label("Drop gene information").set_input_files(real_data("gtex_gencode.v26.chr21.gtf.gz"))
+    expect(previewed(page)).to_contain_text("With gene lengths")
+    expect(previewed(page)).to_contain_text("818 genes × 30 samples")

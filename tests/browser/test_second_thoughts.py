@@ -43,7 +43,7 @@ def test_a_sample_that_is_left_out_and_taken_back_keeps_its_typed_group(page):
     expect(previewed(page)).to_contain_text("describes 24 of 24")
 
 
-def test_typed_groups_outlast_a_wrong_file_and_a_wrong_orientation(page, other_table):
+def test_typed_groups_outlast_a_wrong_file_a_wrong_orientation_and_the_back_button(page, other_table):
     with_a_typed_group(page)
     drop(page, other_table)
     expect(previewed(page)).to_contain_text("30 genes × 2 samples")
@@ -53,7 +53,15 @@ def test_typed_groups_outlast_a_wrong_file_and_a_wrong_orientation(page, other_t
     expect(previewed(page)).to_contain_text("× 3,000 samples")
     page.get_by_label("Orientation").select_option("genes_in_rows")
     expect(previewed(page)).to_contain_text("describes 24 of 24")
+    page.get_by_label("Average replicates by").select_option("group")
+    page.get_by_label("No clustering").check()
+    press_submit(page)
+    expect_status(page, "Download")
+    page.go_back()
+    expect(previewed(page)).to_contain_text("describes 24 of 24")
     expect(page.get_by_label("group of skin_2")).to_have_value("scar")
+    expect(page.get_by_label("Average replicates by")).to_have_value("group")
+    expect(page.get_by_label("No clustering")).to_be_checked()
 
 
 def test_a_failed_upload_keeps_what_was_chosen_for_the_table(page):
@@ -73,19 +81,6 @@ def test_a_refused_role_can_be_changed_back(page):
     expect(page.locator("#preview .problem")).to_be_visible()
     page.get_by_label(f"Role of {identifier}", exact=True).select_option("id")
     expect(previewed(page)).to_contain_text("3,000 genes × 24 samples")
-
-
-def test_back_returns_to_the_form_as_it_was(page):
-    with_a_typed_group(page)
-    page.get_by_label("Average replicates by").select_option("group")
-    page.get_by_label("No clustering").check()
-    press_submit(page)
-    expect_status(page, "Download")
-    page.go_back()
-    expect(previewed(page)).to_contain_text("describes 24 of 24")
-    expect(page.get_by_label("group of skin_2")).to_have_value("scar")
-    expect(page.get_by_label("Average replicates by")).to_have_value("group")
-    expect(page.get_by_label("No clustering")).to_be_checked()
 
 
 def test_a_reload_keeps_the_upload_and_the_submit_tab_starts_afresh(page):

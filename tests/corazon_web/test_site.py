@@ -53,5 +53,13 @@ def test_links_between_help_pages_lead_somewhere(client, page):
         assert not anchor or f'id="{anchor}"' in linked.text
 
 
+@pytest.mark.django_db
+def test_the_tutorials_pictures_are_served_and_small(client):
+    pictures = re.findall(r'<img src="(pictures/[^"]+)"', client.get("/help/").text)
+    assert pictures
+    for picture in pictures:
+        assert 1000 < len(client.get(f"/help/{picture}").getvalue()) < 150_000, picture
+
+
 def test_the_manual_lists_todays_options(settings):
     assert (settings.DOCS_DIR / "recipe.md").read_text() == recipe_page(), "run: manage.py write_recipe_page"

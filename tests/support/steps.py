@@ -61,3 +61,22 @@ def drawn(page, name):
 def draw_all(page):
     for figure in page.locator("[data-figure]:not(#gene *)").all():
         drawn(page, figure.get_attribute("data-figure"))
+
+
+def find(page, text):
+    expect(page.get_by_role("button", name="Find", exact=True)).to_be_enabled()
+    page.get_by_label("Find by ID or symbol").fill(text)
+    page.keyboard.press("Enter")
+
+
+def rows_of(page, label):
+    """A table's rows, each with its cells by their headings."""
+    read = "table => [...table.rows].map(row => [...row.cells].map(cell => cell.textContent))"
+    headings, *rows = page.get_by_role("group", name=label).locator("table").evaluate(read)
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def small_table(path, samples="abcd"):
+    rows = [[f"g{gene}", *(20 + (gene * 7 * (at + 1) + at) % 90 for at in range(len(samples)))] for gene in range(40)]
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in [["gene", *samples], *rows]))
+    return path

@@ -34,5 +34,11 @@ def test_the_wheel_runs_a_job_outside_the_checkout(tmp_path):
         page = browser.post(site.url, data=form).url
         site.wait_for({"id": page.rpartition("/")[2]}, "download")
         assert "5,088" in browser.get(page).text
-        for path in ("static/installed.svg", "static/css/site.css", "static/plotly/plotly.min.js", "help/methods"):
+        for path in (
+            "static/installed.svg",
+            "static/css/site.css",
+            "static/plotly/plotly.min.js",
+            "help/methods",
+            "help/pictures/heatmap.png",
+        ):
             assert browser.get(f"{site.url}/{path}").ok, path
