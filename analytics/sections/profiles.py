@@ -81,7 +81,8 @@ class Profiles:
 
     def _over_time(self, time: Conditions, number: int) -> str:
         if cycle := self._cycles.get(number):
-            return f"Cycles about every {_roughly(cycle.period)}, first peaking at {_roughly(cycle.first_peak)}"
+            period, peak = (_roughly(it, cycle.period) for it in cycle)
+            return f"Cycles about every {period}, first peaking at {peak}"
         return trend_in_words(time.x, time.means(self._means[number - 1]))
 
     def _about_time(self) -> Iterator[Text]:
@@ -91,10 +92,10 @@ class Profiles:
         if len(self._time.x) < len(self._course.times):
             hint += " Samples of the same time are averaged, whatever their group."
         if numbers := [str(number) for number in self._cycles]:
-            period = _roughly(float(np.median([cycle.period for cycle in self._cycles.values()])))
+            period = float(np.median([cycle.period for cycle in self._cycles.values()]))
             who = f"Cluster {numbers[0]} cycles" if len(numbers) == 1 else f"Clusters {joined(numbers)} cycle"
             order = " They come first here, in the order of their peaks." * (len(numbers) > 1)
-            yield Text(f"{who}, with a period of about {period}.{order}", "finding")
+            yield Text(f"{who}, with a period of about {_roughly(period, period)}.{order}", "finding")
             hint += (
                 " A cluster cycles if a repeating wave makes up much of its mean. That describes the cluster, and does "
                 "not test its genes."
@@ -144,5 +145,6 @@ def _highest(profile: Vector, names: Sequence[str]) -> str:
     return ", ".join(high[:MOST_NAMED]) + f" and {len(high) - MOST_NAMED:,} more" * (len(high) > MOST_NAMED)
 
 
-def _roughly(number: float) -> str:
-    return f"{number:,.0f}" if abs(number) >= 10 else f"{number:.2g}"
+def _roughly(time: float, period: float) -> str:
+    """To the period's second digit."""
+    return f"{time:z,.{max(0, 1 - int(np.floor(np.log10(period))))}f}"

@@ -21,7 +21,8 @@ class Record(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith("#")
+        """So is the line that tells Excel the separator."""
+        return self.cells[0].startswith("#") or (self.line == 1 and self.cells[0] == "sep=")
 
 
 def records(text: Text, separator: str, *, from_line: int = 1) -> Iterator[Record]:

@@ -27,6 +27,7 @@ def flowers(header, first=""):
     ("text", "is_measured"),
     [
         (flowers("length,width,species"), True),
+        (flowers("sep=,\nlength,width,species"), True),
         (flowers(",length,width,class", "{n},"), True),
         (flowers("Id,length,width,species", "{n},"), True),
         (flowers("name,s1,s2,family", "g{n},"), False),
