@@ -32,7 +32,10 @@ RULES = {
     **dict.fromkeys(
         ["GET ", "POST ", "POST submit/upload", "POST submit/check", "GET results", "GET results/"], PUBLIC
     ),
-    **dict.fromkeys(["GET help/", "GET help/<slug:page>", "GET healthz", "GET favicon.ico"], PUBLIC),
+    **dict.fromkeys(
+        ["GET help/", "GET help/<slug:page>", "GET help/pictures/<slug:name>.png", "GET healthz", "GET favicon.ico"],
+        PUBLIC,
+    ),
     **dict.fromkeys(["GET tools", "POST tools", "GET tools/tests", "POST tools/tests"], PUBLIC),
     **dict.fromkeys(["GET signup", "POST signup", "GET login", "POST login", "POST logout"], PUBLIC),
     **dict.fromkeys(["GET account/forgot", "POST account/forgot"], PUBLIC),
@@ -47,6 +50,7 @@ RULES = {
     },
     **{f"GET {JOB}{part}": READ for part in ("", "/status", "/files/<str:name>", "/figures/<slug:name>", "/gene")},
     **{f"GET {JOB}{part}": READ for part in ("/exports/<str:name>", "/names/<slug:side>", "/tables/<slug:name>")},
+    f"GET {JOB}/peak": READ,
     f"POST {JOB}/selection": READ,
     f"GET {JOB}/again": CHANGE,
     **{f"POST {JOB}/{part}": CHANGE for part in ("cancel", "delete", "rename", "share", "unshare", "notify", "keep-k")},
@@ -70,7 +74,7 @@ RULES = {
 }
 # What the last part of an address is, by the part before it.
 NAMES = {"files": "normalized.tsv", "figures": "pca", "exports": "pca.svg", "names": "genes", "tables": "comparison"}
-NAMES |= {"help": "methods", "tests": "z"}
+NAMES |= {"help": "methods", "pictures": "heatmap", "tests": "z"}
 SCORING_NAMES = {"figures": "fit", "exports": "fit.svg"}
 SAME_FOR_ANY_METHOD = {"favicon.ico", "api/v1/docs", "api/v1/openapi.json", "account/reset/<uidb64>/<token>"}
 JOB_NAME = "Unpublished knockout"
@@ -105,11 +109,9 @@ class World:
         client, cookies = Client(), self.clients[who].cookies
         client.cookies.load({name: cookie.value for name, cookie in cookies.items()})
         headers = {"Authorization": f"Bearer {self.tokens[who]}"} if who in self.tokens else {}
-        data = (
-            {"id": "g1"} if verb == "GET" and "gene" in address else {"name": "x", "key": "x"} if verb == "POST" else {}
-        )
+        data = {"name": "x", "key": "x"} if verb == "POST" else {"id": "g1"} if address.endswith("/gene") else None
         with transaction.atomic():
-            answer = getattr(client, verb.lower())(address, data or None, headers=headers)
+            answer = getattr(client, verb.lower())(address, data, headers=headers)
             transaction.set_rollback(True)
         return answer
 
