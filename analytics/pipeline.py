@@ -28,7 +28,7 @@ from analytics.read.inputs import Inputs
 from analytics.read.load import read_inputs
 from analytics.read.reading import Reading
 from analytics.recipe import Recipe
-from analytics.recipe.cluster import Distance
+from analytics.recipe.cluster import Distance, WithK
 from analytics.recipe.evaluate import require_predictor
 from analytics.recipe.preset import TableFacts, fitted_to
 from analytics.recipe.read import Read
@@ -139,7 +139,7 @@ def _cluster(analysis: Analysis, objects: Objects, *, until: float) -> None:
     after_choice, after_clusters, after_check = np.interp([0.25, 0.75, 0.8], [0, 1], [journal.done, until]).tolist()
     with journal.stage("cluster", label, until=journal.done):
         space = analysis.clustered = clustering_space(objects, options, journal)
-    if options.method != "meanshift" and options.k == "auto":
+    if isinstance(options, WithK) and options.k == "auto":
         refuse_without_distance(space, options)
         with journal.stage("survey", "Choosing the number of clusters", until=after_choice):
             analysis.survey = survey_for_k(space.points, objects.points, options, noun, seed=seed, journal=journal)

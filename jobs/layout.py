@@ -1,5 +1,7 @@
 """What a result folder holds."""
 
+from analytics.recipe.reduce import METHODS
+
 # The numbers behind the page's figures. Everything beside this folder is the user's to download.
 VIEWS = "views"
 ARCHIVE = "results.zip"
@@ -23,16 +25,9 @@ FILES = {
     "markers.tsv": "The features that mark each cluster",
     "marker_rules.tsv": "The rules of each decision tree",
     "enrichment.tsv": "The gene sets that each cluster is rich in",
-    "pca.tsv": "Each object's place on the principal components",
+    **{f"{name}.tsv": f"{method.title()}: each object's place on the map" for name, method in METHODS.items()},
     "pca_loadings.tsv": "What each principal component is made of",
-    "pcoa.tsv": "Each object's place by classical MDS",
-    "mds.tsv": "Each object's place by metric MDS",
-    "nmds.tsv": "Each object's place by non-metric MDS",
-    "ca.tsv": "Each object's place by correspondence analysis",
-    "ca_features.tsv": "The other side of the table on that same map",
-    "tsne.tsv": "Each object's place by t-SNE",
-    "isomap.tsv": "Each object's place by Isomap",
-    "umap.tsv": "Each object's place by UMAP",
+    "ca_features.tsv": "The other side of the table on the map of correspondence analysis",
     "factors.tsv": "Each sample's library size and size factor",
     "excluded.tsv": "The genes that were not analysed, and why",
     "recipe.json": "Every option, to run the same analysis again",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.cluster import hierarchical
+from analytics.cluster.dispatch import run_method
 from analytics.cluster.kmeans import TOLERANCE, lloyd
 from analytics.cluster.starts import spread_out_starts
 from analytics.cluster.tree import cut_tree
@@ -12,7 +13,7 @@ from analytics.engine.pairs import padded_distances
 from analytics.engine.screen import screen_of
 from analytics.engine.space import near_origin
 from analytics.journal import Journal
-from analytics.recipe.cluster import Hierarchical, KMeans
+from analytics.recipe.cluster import Hierarchical, KMeans, WithK
 from analytics.table import Indices, Matrix, Vector
 
 # Clusters of identical objects have no spread, whose logarithm must stay finite.
@@ -26,7 +27,7 @@ class Curves(NamedTuple):
     silhouette: Vector
 
 
-def curves_of(points: Matrix, options: Hierarchical | KMeans, most: int, random: np.random.Generator) -> Curves:
+def curves_of(points: Matrix, options: WithK, most: int, random: np.random.Generator) -> Curves:
     """Memory grows with the square of the points, so this is for a sample."""
     distances = padded_distances(points, options.metric)[:, : len(points)]
     return measured(distances, _partitions(points, options, most, random))
@@ -51,12 +52,16 @@ def measured(distances: Matrix, partitions: Indices) -> Curves:
     return Curves(np.maximum(spread, LEAST_SPREAD * spread[0]), silhouette)
 
 
-def _partitions(points: Matrix, options: Hierarchical | KMeans, most: int, random: np.random.Generator) -> Indices:
+def _partitions(points: Matrix, options: WithK, most: int, random: np.random.Generator) -> Indices:
+    """One tree serves every k, and so does K-Means' set-up. Any other method is run for each."""
     ks = range(1, most + 1)
     if isinstance(options, Hierarchical):
         tree = hierarchical.cluster(points, options.with_k(1), seed=0, journal=Journal()).tree
         assert tree is not None
         return np.array([np.unique(cut_tree(tree, k), return_inverse=True)[1] for k in ks])
+    if not isinstance(options, KMeans):
+        seed = int(random.integers(1 << 31))
+        return np.array([run_method(points, options.with_k(k), seed=seed, journal=Journal()).labels - 1 for k in ks])
     screen, tolerance = screen_of(near_origin(points)), TOLERANCE * points.var(axis=0).mean()
 
     def best(k: int) -> Indices:

@@ -10,8 +10,9 @@ from analytics.errors import InputError
 from analytics.journal import Journal
 from analytics.objects import Objects
 from analytics.phrases import listed
-from analytics.recipe.cluster import Cluster
+from analytics.recipe.cluster import Cluster, ClusterOptions
 from analytics.reduce.pca import on_components
+from analytics.table import Matrix
 
 
 def clustering_space(objects: Objects, options: Cluster, journal: Journal) -> Objects:
@@ -25,8 +26,12 @@ def clustering_space(objects: Objects, options: Cluster, journal: Journal) -> Ob
 def cluster_objects(objects: Objects, options: Cluster, *, seed: int, journal: Journal) -> Clustering:
     """k must be a number by now."""
     refuse_without_distance(objects, options)
+    return run_method(objects.points, options, seed=seed, journal=journal)
+
+
+def run_method(points: Matrix, options: ClusterOptions, *, seed: int, journal: Journal) -> Clustering:
     method = import_module(f"analytics.cluster.{options.method}")
-    return method.cluster(objects.points, options, seed=seed, journal=journal)
+    return method.cluster(points, options, seed=seed, journal=journal)
 
 
 def cut_earlier_tree(tree_file: Path, objects: Objects, options: Cluster) -> Clustering | None:

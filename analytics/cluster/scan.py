@@ -11,7 +11,7 @@ from analytics.cluster.curves import Curves, curves_of
 from analytics.cluster.noise import gaussian_clouds, uniform_boxes
 from analytics.engine.space import distinct_rows, in_space
 from analytics.journal import Journal
-from analytics.recipe.cluster import Distance, Hierarchical, KMeans
+from analytics.recipe.cluster import Distance, KMeans, WithK
 from analytics.reduce.classical import classical_scaling
 from analytics.table import Indices, Matrix, Vector
 
@@ -37,7 +37,7 @@ class Scan:
     """The curves of `objects` objects clustered by `options`. Those of the noise have one row per draw."""
 
     objects: int
-    options: Hierarchical | KMeans
+    options: WithK
     table: Curves
     gaussians: Curves
     boxes: Curves
@@ -67,9 +67,7 @@ class Scan:
         return np.log(self.boxes.spread).std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(self.boxes.spread))
 
 
-def scan_of(
-    points: Matrix, options: Hierarchical | KMeans, effort: Effort, *, seed: int, journal: Journal
-) -> Scan | None:
+def scan_of(points: Matrix, options: WithK, effort: Effort, *, seed: int, journal: Journal) -> Scan | None:
     """None where there is nothing to compare: under four objects, or all of them the same."""
     random, given = np.random.default_rng(seed), options.metric == "given"
     rows = sampled_rows(len(points), effort.wide_objects if points.shape[1] > WIDE else effort.objects, random)
@@ -133,12 +131,10 @@ def _distinct_places(sample: Matrix) -> int:
     return len(distinct_rows(np.round((sample - sample[0]) / extent, 6)).first)
 
 
-def _with_effort(
-    options: Hierarchical | KMeans, metric: Distance, objects: int
-) -> tuple[Hierarchical | KMeans, Hierarchical | KMeans]:
+def _with_effort(options: WithK, metric: Distance, objects: int) -> tuple[WithK, WithK]:
     """The options for the table, and those for the noise."""
-    if isinstance(options, Hierarchical):
-        return (options.model_copy(update={"distance": metric}),) * 2
+    if not isinstance(options, KMeans):
+        return (options if metric == options.metric else options.model_copy(update={"distance": metric}),) * 2
     restarts = min(options.restarts, MOST_RESTARTS)
     fewer = min(restarts, max(1, STARTED_OBJECTS // objects))
     return options.model_copy(update={"restarts": restarts}), options.model_copy(update={"restarts": fewer})

@@ -7,7 +7,7 @@ from analytics.cluster.scan import QUICK, THOROUGH, Scan, scan_of
 from analytics.cluster.structure import FEW_OBJECTS, Structure, structure_of
 from analytics.journal import Journal
 from analytics.phrases import counted
-from analytics.recipe.cluster import Distance, Hierarchical, KMeans
+from analytics.recipe.cluster import Distance, Hierarchical, WithK
 from analytics.table import Matrix
 
 
@@ -48,7 +48,7 @@ class Survey:
 
 
 def survey_for_k(
-    points: Matrix, values: Matrix, options: Hierarchical | KMeans, noun: str, *, seed: int, journal: Journal
+    points: Matrix, values: Matrix, options: WithK, noun: str, *, seed: int, journal: Journal
 ) -> Survey | None:
     """`points` are what is clustered, and `values` the same objects before any principal components."""
     scan = scan_of(points, options, THOROUGH, seed=seed, journal=journal)

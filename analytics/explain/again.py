@@ -1,18 +1,17 @@
 """Clusters changed points the way that the full result was made: with its k, or its bandwidth."""
 
-from importlib import import_module
-
 import numpy as np
 
 from analytics.analysis import Analysis
 from analytics.cluster.clustering import cluster_means
+from analytics.cluster.dispatch import run_method
 from analytics.cluster.kmeans import lloyd
 from analytics.cluster.numbering import UNASSIGNED, numbered_by_size
 from analytics.distance import without_distance
 from analytics.engine.screen import screen_of
 from analytics.engine.space import distinct_rows, for_kernels, in_space, near_origin
 from analytics.journal import Journal
-from analytics.recipe.cluster import Cluster, Distance, KMeans, MeanShift
+from analytics.recipe.cluster import Cluster, Distance, KMeans, WithK
 from analytics.table import Indices, Matrix
 
 # Two partitions are compared in a table with a cell for each pair of clusters.
@@ -29,9 +28,7 @@ def settled_options(analysis: Analysis, study: str) -> Cluster | None:
         reason = "there is only one cluster" if k == 1 else f"there are more than {MOST_CLUSTERS:,} clusters"
         analysis.journal.note(f"{study.capitalize()} was not measured, since {reason}.")
         return None
-    if isinstance(options, MeanShift):
-        return options.model_copy(update={"bandwidth": clustering.facts["bandwidth"], "quantile": None})
-    return options.with_k(k)
+    return options.settled(k, clustering.facts)
 
 
 def cluster_again(points: Matrix, options: Cluster, *, seed: int, start: Indices | None = None) -> Indices:
@@ -45,13 +42,12 @@ def cluster_again(points: Matrix, options: Cluster, *, seed: int, start: Indices
         if not flat.all():
             labels[~flat] = cluster_again(points[~flat], options, seed=seed)
         return labels
-    if not isinstance(options, MeanShift) and (few := _too_few(points, options.metric, options.count)) is not None:
+    if isinstance(options, WithK) and (few := _too_few(points, options.metric, options.count)) is not None:
         return numbered_by_size(few)
     if isinstance(options, KMeans) and start is not None:
         screen = screen_of(near_origin(points))
         return lloyd(screen, cluster_means(screen.exact, start), options.max_iter, 0.0)[1] + 1
-    method = import_module(f"analytics.cluster.{options.method}")
-    return method.cluster(points, options, seed=seed, journal=Journal()).labels
+    return run_method(points, options, seed=seed, journal=Journal()).labels
 
 
 def _too_few(points: Matrix, metric: Distance, k: int) -> Indices | None:

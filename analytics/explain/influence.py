@@ -20,7 +20,7 @@ from analytics.explain.rounds import require_clustering, run_rounds, shortfall
 from analytics.figures.display import display_names
 from analytics.journal import Journal
 from analytics.phrases import counted, listed, quoted
-from analytics.recipe.cluster import Cluster, KMeans, MeanShift
+from analytics.recipe.cluster import Cluster, KMeans, WithK
 from analytics.reduce.pca import on_components
 from analytics.report.frames import frame_of
 from analytics.table import Indices, Mask, Matrix
@@ -222,7 +222,7 @@ class _Trials:
 
 
 def _note_losses(analysis: Analysis, found: Influences, options: Cluster) -> None:
-    if isinstance(options, MeanShift):
+    if not isinstance(options, WithK):
         return
     rounds, noun = list(zip(found.groups.names, found.rounds, strict=True)), analysis.object_noun
     if flat := [name for name, it in rounds if (it.labels == UNASSIGNED).any()]:

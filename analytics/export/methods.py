@@ -1,6 +1,5 @@
 """The methods paragraph. What a method did is worded by its recipe class; what came of it is in the summary."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from analytics.phrases import counted, quoted
 from analytics.recipe import Recipe
 from analytics.recipe import citations as cited
 from analytics.recipe.citations import Statement
-from analytics.recipe.cluster import Cluster, MeanShift
+from analytics.recipe.cluster import Cluster, MeanShift, WithK
 from analytics.recipe.read import KINDS_IN_METHODS, noun_for
 from analytics.recipe.reduce import Every, Method
 from analytics.select import MOST_MISSING
@@ -23,17 +22,12 @@ POSITIVE_COUNTS, LOWERED = "poscounts", "came down from"
 
 def methods_of(recipe: Recipe, summary: dict[str, Any], *, cells: bool = False) -> Methods:
     """`recipe` is as it ran. `cells` says that the samples are cells, whatever the kind of their values."""
-    references: dict[str, tuple[int, str]] = {}
-
-    def number_of(citation: str) -> int:
-        # Two classes may punctuate one work differently.
-        return references.setdefault(re.sub(r"\W", "", citation), (len(references) + 1, citation))[0]
-
+    numbers: dict[str, int] = {}
     sentences = []
     for sentence, citations in _Account(recipe, summary, cells).statements():
-        marks = sorted(map(number_of, citations))
+        marks = sorted(numbers.setdefault(citation, len(numbers) + 1) for citation in citations)
         sentences.append(f"{sentence.removesuffix('.')} {marks}." if marks else sentence)
-    return Methods(" ".join(sentences), [citation for _, citation in references.values()])
+    return Methods(" ".join(sentences), list(numbers))
 
 
 @dataclass(frozen=True)
@@ -110,7 +104,7 @@ class _Account:
         )
         if isinstance(options, MeanShift):
             yield Statement(f"The bandwidth was {found['bandwidth']:.4g}{_origin_of_bandwidth(options)}.")
-        elif options.k == "auto" and found.get("surveyed"):
+        elif isinstance(options, WithK) and options.k == "auto" and found.get("surveyed"):
             yield Statement(
                 f"The number of clusters was chosen on {counted(found['surveyed'], self._noun(self.recipe.objects))}, "
                 "from the gap statistic and from silhouettes compared with those of simulated data without clusters.",

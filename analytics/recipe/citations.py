@@ -66,6 +66,18 @@ FALSE_DISCOVERIES = (
     "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to "
     "multiple testing. Journal of the Royal Statistical Society B 57:289–300."
 )
+MODERATED_T = (
+    "Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in microarray "
+    "experiments. Statistical Applications in Genetics and Molecular Biology 3:Article 3."
+)
+SELECTION_BIAS = (
+    "Ambroise C, McLachlan GJ (2002). Selection bias in gene extraction on the basis of microarray gene-expression "
+    "data. Proceedings of the National Academy of Sciences 99:6562–6566."
+)
+SCIKIT_LEARN = (
+    "Pedregosa F et al. (2011). Scikit-learn: machine learning in Python. Journal of Machine Learning Research "
+    "12:2825–2830."
+)
 PCA = (
     "Jolliffe IT, Cadima J (2016). Principal component analysis: a review and recent developments. Philosophical "
     "Transactions of the Royal Society A 374:20150202."

@@ -1,5 +1,6 @@
 """One class per clustering method. Its `method` names the module in `analytics.cluster` that does the work."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -46,6 +47,7 @@ LINKAGES_IN_METHODS = {
 
 
 class ClusterOptions(Options):
+    method: str
     components: int | None = option(
         None,
         "Principal components",
@@ -60,8 +62,14 @@ class ClusterOptions(Options):
         """The distance that the method works in, and that its silhouettes are measured in."""
         return "euclidean"
 
+    def settled(self, k: int, facts: Mapping[str, float]) -> Self:
+        """With nothing left to choose, given the number of clusters and the facts of a run on all objects."""
+        return self
+
 
 class WithK(ClusterOptions):
+    """A method that makes exactly k clusters. It gets the automatic choice of k with no more work."""
+
     k: Annotated[int, Field(ge=1)] | Literal["auto"] = option(
         8, "Number of clusters", "How many groups to make (k), or auto to choose it from the data."
     )
@@ -74,6 +82,9 @@ class WithK(ClusterOptions):
 
     def with_k(self, k: int) -> Self:
         return self.model_copy(update={"k": k})
+
+    def settled(self, k: int, facts: Mapping[str, float]) -> Self:
+        return self.with_k(k)
 
     def _k_in_words(self) -> str:
         return "an automatic number of clusters" if self.k == "auto" else counted(self.k, "cluster")
@@ -164,6 +175,9 @@ class MeanShift(ClusterOptions):
                 "Give a bandwidth (cluster.bandwidth) or a quantile to find it from (cluster.quantile), not both."
             )
         return self
+
+    def settled(self, k: int, facts: Mapping[str, float]) -> Self:
+        return self.model_copy(update={"bandwidth": facts["bandwidth"], "quantile": None})
 
     def in_words(self) -> str:
         if self.quantile is not None:

@@ -1,8 +1,9 @@
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
 from analytics.phrases import quoted
+from analytics.recipe import citations as cited
 from analytics.recipe.base import option
 from analytics.recipe.explain import Study
 
@@ -13,12 +14,7 @@ class Compare(Study):
     """Finds the genes that differ between two groups of samples."""
 
     model_config = ConfigDict(title="Compare groups")
-    citations: ClassVar[tuple[str, ...]] = (
-        "Smyth GK (2004). Linear models and empirical Bayes methods for assessing differential expression in "
-        "microarray experiments. Statistical Applications in Genetics and Molecular Biology 3, article 3.",
-        "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to "
-        "multiple testing. Journal of the Royal Statistical Society B 57, 289–300.",
-    )
+    citations = (cited.MODERATED_T, cited.FALSE_DISCOVERIES)
 
     by: str = option(..., "Groups in", "A column of the sample sheet.", empty="Choose", names_of="sample_column")
     groups: list[str] = option(
@@ -73,6 +69,6 @@ class Compare(Study):
         only = " Only those genes were analysed further." * self.significant_only
         return (
             f"The groups {quoted(self.groups[0])} and {quoted(self.groups[1])} of {quoted(self.by)} were compared for "
-            f"each expressed gene by {test}{block}. P-values were adjusted by the Benjamini-Hochberg method, and "
+            f"each expressed gene by {test}{block}. P-values were adjusted by the Benjamini–Hochberg method, and "
             f"called significant below {self.alpha:g}.{only}"
         )

@@ -1,9 +1,10 @@
-from typing import ClassVar, Literal
+from typing import Literal
 
 from pydantic import ConfigDict, field_validator
 
 from analytics.errors import InputError
 from analytics.phrases import counted, quoted
+from analytics.recipe import citations as cited
 from analytics.recipe.base import option
 from analytics.recipe.explain import Study
 
@@ -39,12 +40,7 @@ class Evaluate(Study):
     """Measures how well the values predict an annotation, on objects that the model has not seen."""
 
     model_config = ConfigDict(title="Evaluate a predictor")
-    citations: ClassVar[tuple[str, ...]] = (
-        "Ambroise C, McLachlan GJ (2002). Selection bias in gene extraction on the basis of microarray "
-        "gene-expression data. Proceedings of the National Academy of Sciences 99:6562–6566.",
-        "Pedregosa F et al. (2011). Scikit-learn: machine learning in Python. Journal of Machine Learning Research "
-        "12:2825–2830.",
-    )
+    citations = (cited.SELECTION_BIAS, cited.SCIKIT_LEARN)
     can_be_skipped = True
 
     target: str = option(..., "Predict", "Classes, or a number.", empty="Choose", names_of="object_column")

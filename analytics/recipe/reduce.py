@@ -9,6 +9,8 @@ from analytics.recipe import citations as cited
 from analytics.recipe.base import Options, option
 from analytics.recipe.cluster import DISTANCES, DISTANCES_IN_METHODS, Distance
 
+ONLY_NEIGHBOURS = "Trust which {objects} lie together, but not the sizes of the groups or the gaps between them."
+
 
 def two_or_three() -> Any:
     return option(2, "Dimensions", "Two or three.", ge=2, le=3)
@@ -26,14 +28,23 @@ def first_components() -> Any:
 class ReduceOptions(Options):
     # Whether it can work on a matrix of distances, with no values behind it.
     takes_distances: ClassVar[bool] = False
+    fewest_objects: ClassVar[int] = 4
     citations: ClassVar[tuple[str, ...]] = ()
+    # For the page: the sentence above the map, how its axes' titles start, and whether both have the same scale.
+    how_to_read: ClassVar[str] = "Distances on the map are as close as they can be to those between the {objects}."
+    axis_name: ClassVar[str] = "Axis "
+    is_to_scale: ClassVar[bool] = True
 
     @property
     def metric(self) -> Distance:
         return getattr(self, "distance", "euclidean")
 
+    @classmethod
+    def title(cls) -> str:
+        return str(cls.model_config["title"])
+
     def in_words(self) -> str:
-        return str(self.model_config["title"])
+        return self.title()
 
 
 class Pca(ReduceOptions):
@@ -41,6 +52,11 @@ class Pca(ReduceOptions):
 
     model_config = ConfigDict(title="PCA")
     citations = (cited.PCA,)
+    fewest_objects = 2
+    how_to_read = (
+        "Each point is one of the {objects}, on the directions in which they vary most. Close points are alike."
+    )
+    axis_name, is_to_scale = "PC", False
 
     method: Literal["pca"]
     dimensions: int = option(2, "Dimensions", "How many principal components to keep.", ge=1)
@@ -65,6 +81,10 @@ class Pcoa(ReduceOptions):
 
     model_config = ConfigDict(title="Classical MDS")
     citations = (cited.CLASSICAL_MDS,)
+    how_to_read = (
+        "The main directions in the distances between the {objects}. Far points differ; close ones may differ too."
+    )
+    fewest_objects = 2
     takes_distances = True
 
     method: Literal["pcoa"]
@@ -105,6 +125,7 @@ class Nmds(Scaling):
 
     model_config = ConfigDict(title="Non-metric MDS")
     citations = (cited.NON_METRIC_MDS, cited.SMACOF)
+    how_to_read = "Only the order of the distances counts: the nearer two {objects} lie, the more alike they are."
 
     method: Literal["nmds"]
 
@@ -117,6 +138,11 @@ class Ca(ReduceOptions):
 
     model_config = ConfigDict(title="Correspondence analysis")
     citations = (cited.CORRESPONDENCE,)
+    fewest_objects = 2
+    how_to_read = (
+        "A gene is relatively high in the samples that lie in its direction from the origin, and the more so the "
+        "farther out both lie. The distance between a gene and a sample means nothing."
+    )
 
     method: Literal["ca"]
     dimensions: int = two_or_three()
@@ -130,6 +156,7 @@ class Tsne(ReduceOptions):
 
     model_config = ConfigDict(title="t-SNE")
     citations = (cited.TSNE,)
+    how_to_read, axis_name, is_to_scale = ONLY_NEIGHBOURS, "t-SNE ", False
 
     method: Literal["tsne"]
     dimensions: int = two_or_three()
@@ -159,6 +186,7 @@ class Isomap(ReduceOptions):
 
     model_config = ConfigDict(title="Isomap")
     citations = (cited.ISOMAP,)
+    how_to_read = "Distances on the map follow the shortest paths from neighbour to neighbour among the {objects}."
 
     method: Literal["isomap"]
     dimensions: int = two_or_three()
@@ -176,6 +204,7 @@ class Umap(ReduceOptions):
 
     model_config = ConfigDict(title="UMAP")
     citations = (cited.UMAP,)
+    how_to_read, axis_name, is_to_scale = ONLY_NEIGHBOURS, "UMAP ", False
 
     method: Literal["umap"]
     dimensions: int = two_or_three()

@@ -15,8 +15,6 @@ from analytics.table import Matrix
 
 # "Compare all" leaves out a method that would hold up the others for longer than this.
 SECONDS_WHEN_COMPARING = 20
-FEWEST_OBJECTS = {"pca": 2, "pcoa": 2, "ca": 2}
-FEWEST_FOR_THE_OTHERS = 4
 
 
 def module_of(options: Method) -> ModuleType:
@@ -49,7 +47,7 @@ def _each_method(every: Every, *, given: bool) -> list[Method]:
 
 
 def _unsuitable(options: Method, objects: Objects, linear: Matrix | None, seconds: float | None) -> str | None:
-    count, fewest = len(objects.points), FEWEST_OBJECTS.get(options.method, FEWEST_FOR_THE_OTHERS)
+    count, fewest = len(objects.points), options.fewest_objects
     if count < fewest:
         return f"needs at least {fewest} objects, and has {count}. Give it more."
     if options.method == "ca" and linear is not None and linear.min() < 0:

@@ -29,19 +29,6 @@ MOST_AXES_LISTED = 10
 TOP_ATTRIBUTES = 8
 FEWEST_IN_SCREE = 12
 
-ONLY_NEIGHBOURS = "Trust which {objects} lie together, but not the sizes of the groups or the gaps between them."
-HOW_TO_READ = {
-    "pca": "Each point is one of the {objects}, on the directions in which they vary most. Close points are alike.",
-    "pcoa": "The main directions in the distances between the {objects}. Far points differ; close ones may differ too.",
-    "mds": "Distances on the map are as close as they can be to those between the {objects}.",
-    "nmds": "Only the order of the distances counts: the nearer two {objects} lie, the more alike they are.",
-    "ca": "A gene is relatively high in the samples that lie in its direction from the origin, and the more so the "
-    "farther out both lie. The distance between a gene and a sample means nothing.",
-    "tsne": ONLY_NEIGHBOURS,
-    "isomap": "Distances on the map follow the shortest paths from neighbour to neighbour among the {objects}.",
-    "umap": ONLY_NEIGHBOURS,
-}
-
 
 def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     objects = analysis.objects
@@ -50,15 +37,14 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     cloud = object_cloud(analysis, views)
     each = {method: list(_one_map(analysis, objects, method, embedding)) for method, embedding in embeddings.items()}
     if len(each) == 1:
-        yield from (Section("maps", _title(method), blocks) for method, blocks in each.items())
+        yield from (Section("maps", METHODS[method].title(), blocks) for method, blocks in each.items())
         return
     best = best_of(embeddings)
-    folds = [Folded(_title(method), each[method], method == best) for method in sorted(each, key=lambda it: it != best)]
+    folds = [
+        Folded(METHODS[method].title(), each[method], method == best)
+        for method in sorted(each, key=lambda it: it != best)
+    ]
     yield Section("maps", "Maps", [*_compared(analysis, cloud), *folds])
-
-
-def _title(method: str) -> str:
-    return str(METHODS[method].model_config["title"])
 
 
 def _plain_pca(analysis: Analysis, objects: Objects) -> dict[str, Embedding]:
@@ -80,7 +66,7 @@ def _compared(analysis: Analysis, cloud: Cloud) -> Iterator[Block]:
         scores += [_separation(embedding.coordinates[scored], it.values[scored]) for it in labels[len(scores) :]]
         trust = embedding.facts["trustworthiness"] or 0
         axes = embedding.coordinates.shape[1]
-        title = _title(method) + f" (scored on {axes} axes)" * (axes > 2)
+        title = METHODS[method].title() + f" (scored on {axes} axes)" * (axes > 2)
         maps.append(RankedMap(title, drawn_axes(method, embedding)[0][:, :2], trust, scores))
     hint = "Both scores reach 1 at best. Any map loses something, so believe what several of them agree on."
     if len(drawn) < len(shuffled):
@@ -104,11 +90,11 @@ def _one_map(analysis: Analysis, objects: Objects, method: str, embedding: Embed
     for places in embedding.by_attribute.values():
         names = display_names(objects.attributes).tolist()
         attributes = Attributes(analysis.attribute_noun, names, with_columns(places, len(axes)), arrows=method == "pca")
-    yield Text(HOW_TO_READ[method].format(objects=analysis.object_noun))
+    yield Text(METHODS[method].how_to_read.format(objects=analysis.object_noun))
     if scores := _scores(embedding):
         yield Text(scores, "finding")
-    scatter = Scatter(_title(method), OBJECTS, coordinates, axes, method not in ("pca", "tsne", "umap"), attributes)
-    yield Figure(method, f"Scatter plot by {_title(method)}", scatter)
+    scatter = Scatter(METHODS[method].title(), OBJECTS, coordinates, axes, METHODS[method].is_to_scale, attributes)
+    yield Figure(method, f"Scatter plot by {METHODS[method].title()}", scatter)
     if attributes:
         yield from _what_axes_hold(method, embedding, axes, attributes)
     if method == "pca":
@@ -140,7 +126,7 @@ def _what_axes_hold(method: str, embedding: Embedding, axes: list[str], attribut
         rows.append([name, f"{share:.1f}%", f"{total:.1f}%", *tops])
     yield Heading("What the axes hold")
     yield Listing(
-        f"The axes of {_title(method)}",
+        f"The axes of {METHODS[method].title()}",
         [
             ("Axis", "text"),
             (what.capitalize(), "number"),
