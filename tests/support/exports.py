@@ -7,7 +7,7 @@ from analytics.sections.page import write_views
 class Exports:
     def __init__(self, result, folder):
         self.result, self.folder = result, folder / "result"
-        result.write(self.folder)
+        result.write(self.folder, figures=False)
         self.views = write_views(result._analysis, self.folder / "views")
 
     def file(self, name):

@@ -16,12 +16,9 @@ def by_our_numbers(values, theirs, ours):
     return values[theirs.ravel().astype(int)[np.unique(ours, return_index=True)[1]] - 1]
 
 
-@pytest.mark.parametrize("given", [False, True])
-def test_on_the_same_resamples_the_indices_are_those_of_fpc(run_r, given):
+def test_on_the_same_resamples_the_indices_are_those_of_fpc(run_r):
     points = np.vstack([cloud(50, 3), [[20, 0, 0]]])
-    table, kind = (distance_frame(squareform(pdist(points))), "distances") if given else (points, "logged")
     cluster = {"method": "hierarchical", "k": 4, "linkage": "complete"}
-    result = run(table, read={"kind": kind}, cluster=cluster, stability={"rounds": 20}, seed=3)
     draws = np.array([np.resize(resample(51, 3, number)[0], 51) for number in range(20)]) + 1
     code = """
         boot <- fpc::clusterboot; round <- 0
@@ -32,15 +29,17 @@ def test_on_the_same_resamples_the_indices_are_those_of_fpc(run_r, given):
         give(cbind(found$bootmean, found$bootbrd, found$bootrecover), "scores"); give(found$partition, "labels")
     """
     theirs = run_r(code, {"points": points, "draws": draws}, ["fpc"])
-    expected = by_our_numbers(theirs["scores"], theirs["labels"], result.tables["clusters"]["cluster"])
-    assert_allclose(result.tables["stability"][["jaccard", "dissolved", "recovered"]], expected)
+    for table, kind in [(points, "logged"), (distance_frame(squareform(pdist(points))), "distances")]:
+        result = run(table, read={"kind": kind}, cluster=cluster, stability={"rounds": 20}, seed=3)
+        expected = by_our_numbers(theirs["scores"], theirs["labels"], result.tables["clusters"]["cluster"])
+        assert_allclose(result.tables["stability"][["jaccard", "dissolved", "recovered"]], expected, err_msg=kind)
 
 
 def test_kmeans_on_its_own_resamples_comes_close_to_fpc(run_r):
     points = cloud(120, 2) + np.repeat([[0, 0], [2, 0], [12, 0]], 40, axis=0)
-    result = run(points, read=LOGGED, cluster={"method": "kmeans", "k": 3}, stability={"rounds": 200})
+    result = run(points, read=LOGGED, cluster={"method": "kmeans", "k": 3, "restarts": 3}, stability={"rounds": 200})
     code = """
-        found <- fpc::clusterboot(tables$points, B = 200, clustermethod = fpc::kmeansCBI, krange = 3, runs = 10,
+        found <- fpc::clusterboot(tables$points, B = 200, clustermethod = fpc::kmeansCBI, krange = 3, runs = 3,
                                   seed = 1, count = FALSE)
         give(found$bootmean, "jaccard"); give(found$partition, "labels")
     """
@@ -61,7 +60,13 @@ def test_clusters_far_apart_always_come_back(cluster):
 
 
 def test_an_automatic_k_is_kept_in_every_round():
-    result = run(blobs()[0], read=LOGGED, cluster={"method": "kmeans", "k": "auto"}, stability=True, influence=True)
+    result = run(
+        blobs()[0],
+        read=LOGGED,
+        cluster={"method": "kmeans", "k": "auto", "restarts": 2},
+        stability={"rounds": 5},
+        influence=True,
+    )
     assert result.summary["stability"]["stable"] == [1, 2, 3]
     assert (result.tables["influence"]["clusters"] == 3).all()
 

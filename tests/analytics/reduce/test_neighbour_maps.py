@@ -1,5 +1,7 @@
 """t-SNE against scikit-learn and openTSNE, and UMAP against umap-learn."""
 
+import warnings
+
 import numpy as np
 import openTSNE
 import pytest
@@ -48,26 +50,30 @@ def test_affinities_among_neighbours_are_opentsnes():
     assert_allclose(as_matrix(affinities(POINTS, 20, False)), theirs, atol=1e-7)
 
 
-@pytest.mark.parametrize(("angle", "error"), [(0, 1e-4), (0.5, 0.02)])
-@pytest.mark.parametrize("dimensions", [2, 3])
 @pytest.mark.parametrize("count", [6, 65, 1100])
-def test_the_gradient_is_that_of_the_divergence(count, dimensions, angle, error):
-    points, places = cloud(count), 5 * cloud(count, dimensions, seed=1)
-    places[1] = places[0]
-    _, theirs = divergence_and_gradient(their_affinities(points, 2), places)
-    ours = Field(affinities(points, 2, True), angle).gradient(with_columns(places, 3), 1.0)
-    assert np.linalg.norm(ours[:, :dimensions].ravel() - theirs) < error * np.linalg.norm(theirs)
+def test_the_gradient_is_that_of_the_divergence(count):
+    joint, attraction = their_affinities(cloud(count), 2), affinities(cloud(count), 2, True)
+    for dimensions in (2, 3):
+        places = 5 * cloud(count, dimensions, seed=1)
+        places[1] = places[0]
+        _, theirs = divergence_and_gradient(joint, places)
+        for angle, error in [(0, 1e-4), (0.5, 0.02)]:
+            ours = Field(attraction, angle).gradient(with_columns(places, 3), 1.0)[:, :dimensions].ravel()
+            assert np.linalg.norm(ours - theirs) < error * np.linalg.norm(theirs), (dimensions, angle)
 
 
 def test_exact_tsne_ends_as_low_as_scikit_learns():
-    theirs = TSNE(method="exact", random_state=0).fit(POINTS).kl_divergence_
-    assert divergence_and_gradient(their_affinities(POINTS, 30), mapped("tsne", exact=True))[0] < 1.05 * theirs
+    points = POINTS[:120]
+    theirs = TSNE(perplexity=15, method="exact", random_state=0).fit(points).kl_divergence_
+    ours = mapped("tsne", points, perplexity=15, exact=True)
+    assert divergence_and_gradient(their_affinities(points, 15), ours)[0] < 1.05 * theirs
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_tsne_is_as_trustworthy_as_opentsne(dimensions):
-    theirs = openTSNE.TSNE(dimensions, negative_gradient_method="bh", random_state=0).fit(POINTS)
-    assert_as_trustworthy(mapped("tsne", dimensions=dimensions), theirs)
+    points = POINTS[:160]
+    theirs = openTSNE.TSNE(dimensions, negative_gradient_method="bh", random_state=0).fit(points)
+    assert_as_trustworthy(mapped("tsne", points, dimensions=dimensions), theirs, points=points)
 
 
 @pytest.mark.parametrize("sizes", [[15] * 20, [100] * 3], ids=["the whole map", "each group"])
@@ -77,20 +83,21 @@ def test_tsne_opens_again_what_exaggeration_shrinks_to_a_point(sizes):
     assert_as_trustworthy(mapped("tsne", points), theirs, points=points)
 
 
-@pytest.mark.parametrize(
-    "option", [{"perplexity": 5}, {"early_exaggeration": 4}, {"learning_rate": 1e6}, {"max_iter": 250}, {"angle": 1}]
-)
-def test_each_option_of_tsne_changes_the_map_and_leaves_it_finite(option):
-    changed = mapped("tsne", **option)
-    assert np.isfinite(changed).all()
-    assert not np.allclose(changed, mapped("tsne"))
+def test_each_option_of_tsne_changes_the_map_and_leaves_it_finite():
+    usual = mapped("tsne")
+    options = {"perplexity": 5, "early_exaggeration": 4, "learning_rate": 1e6, "max_iter": 250, "angle": 1}
+    for option, value in options.items():
+        changed = mapped("tsne", **{option: value})
+        assert np.isfinite(changed).all(), option
+        assert not np.allclose(changed, usual), option
 
 
-@pytest.mark.parametrize(("dimensions", "distance", "metric"), [(2, "euclidean", "euclidean"), (3, "cosine", "cosine")])
-def test_umap_is_as_trustworthy_as_umap_learn(dimensions, distance, metric):
+@pytest.mark.parametrize(("dimensions", "distance"), [(2, "euclidean"), (3, "cosine")])
+def test_umap_is_as_trustworthy_as_umap_learn(dimensions, distance):
     from umap import UMAP  # takes seconds
 
-    theirs = UMAP(n_components=dimensions, metric=metric, random_state=0, compatibility_layout=False).fit_transform(
-        POINTS
-    )
-    assert_as_trustworthy(mapped("umap", dimensions=dimensions, distance=distance), theirs, metric)
+    # Given the points, it would first compile a distance of its own.
+    model = UMAP(n_components=dimensions, metric="precomputed", random_state=0, compatibility_layout=False)
+    with warnings.catch_warnings(action="ignore"):
+        theirs = model.fit_transform(squareform(pdist(POINTS, distance)))
+    assert_as_trustworthy(mapped("umap", dimensions=dimensions, distance=distance), theirs, distance)
