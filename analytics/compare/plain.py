@@ -23,6 +23,12 @@ class Test(NamedTuple):
 
 
 def t_test(first: Matrix, second: Matrix, *, pooled: bool) -> Test:
+    difference, error, freedom = difference_of_means(first, second, pooled=pooled)
+    return Test(difference, difference / error, freedom)
+
+
+def difference_of_means(first: Matrix, second: Matrix, *, pooled: bool) -> tuple[Vector, Vector, Vector]:
+    """With its standard error, which is NaN for a row that cannot be tested, and that error's degrees of freedom."""
     sizes = np.array([np.count_nonzero(~np.isnan(group), axis=1) for group in (first, second)])
     means, variances = (np.array([measure(first), measure(second)]) for measure in (row_means, row_variances))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -30,8 +36,9 @@ def t_test(first: Matrix, second: Matrix, *, pooled: bool) -> Test:
             freedom = sizes.sum(axis=0) - 2.0
             error = np.sqrt(((sizes - 1) * variances).sum(axis=0) / freedom * (1 / sizes).sum(axis=0))
         else:
-            error = np.sqrt((variances / sizes).sum(axis=0))
-            freedom = error**4 / ((variances / sizes) ** 2 / (sizes - 1)).sum(axis=0)
-        # R refuses data that are constant but for rounding.
-        testable = (error > 10 * np.finfo(float).eps * np.abs(means).max(axis=0)) & (freedom > 0)
-        return Test(means[0] - means[1], np.where(testable, (means[0] - means[1]) / error, np.nan), freedom)
+            squares = variances / sizes
+            error = np.sqrt(squares.sum(axis=0))
+            freedom = 1 / ((squares / error**2) ** 2 / (sizes - 1)).sum(axis=0)
+    # R refuses data that are constant but for rounding.
+    testable = (error > 10 * np.finfo(float).eps * np.abs(means).max(axis=0)) & (freedom > 0)
+    return means[0] - means[1], np.where(testable, error, np.nan), freedom

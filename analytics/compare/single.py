@@ -1,19 +1,19 @@
 """Single tests: z for a mean, t for two groups, and a proportion. Each answers in a sentence, with an interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import betainc, betaincinv, stdtr, stdtrit
 
-from analytics.compare.plain import t_test
+from analytics.compare.plain import difference_of_means
 from analytics.compare.typed import typed_numbers
 from analytics.errors import InputError
 from analytics.phrases import counted, quoted
 from analytics.recipe.tools import TESTS, ProportionTest, SingleTest, TTest, ZTest, called, checked
 from analytics.table import Vector
 
-# The usual rules of thumb for the normal approximation.
+# The usual rules of thumb for the normal approximation. Below them, the exact test takes its place.
 LARGE_SAMPLE, LEAST_EXPECTED = 30, 5
 RELATIONS = {"two_sided": "differs from", "less": "is lower than", "greater": "is higher than"}
 T_TESTS = {"welch": "Welch’s t-test", "student": "Student’s t-test", "paired": "Paired t-test"}
@@ -31,6 +31,8 @@ class Outcome:
     interval: tuple[float, float]
     # Infinite for a z statistic.
     freedom: float = np.inf
+    # The chances of at most, and of at least, what was seen, where they do not follow from the statistic.
+    exact_tails: tuple[float, float] | None = None
 
 
 def single_test(name: str, /, **options: Any) -> dict[str, Any]:
@@ -45,8 +47,8 @@ def single_test(name: str, /, **options: Any) -> dict[str, Any]:
             outcome = _of_groups(given, notes)
         case ProportionTest():
             outcome = _of_proportion(given, notes)
-    below, above = (float(stdtr(outcome.freedom, side * outcome.statistic)) for side in (1, -1))
-    p_values = {"two_sided": 2 * min(below, above), "less": below, "greater": above}
+    below, above = outcome.exact_tails or (float(stdtr(outcome.freedom, side * outcome.statistic)) for side in (1, -1))
+    p_values = {"two_sided": min(2 * below, 2 * above, 1.0), "less": below, "greater": above}
     low, high = outcome.interval
     interval = [None if given.alternative == "less" else low, None if given.alternative == "greater" else high]
     return {
@@ -63,7 +65,7 @@ def single_test(name: str, /, **options: Any) -> dict[str, Any]:
 
 
 def _of_mean(given: ZTest, notes: list[str]) -> Outcome:
-    mean, size, sd = given.sample_mean, given.size, given.sd
+    mean, size, sd, freedom = given.sample_mean, given.size, given.sd, np.inf
     if given.values is not None:
         if mean is not None or size is not None:
             raise InputError("Give either the values, or their mean and the sample size, but not both.")
@@ -71,15 +73,18 @@ def _of_mean(given: ZTest, notes: list[str]) -> Outcome:
         mean, size = values.mean(), len(values)
         if sd is None:
             sd = _spread(values, "The values")
-            rough = f" With under {LARGE_SAMPLE} values that makes p too small, and the interval too narrow."
-            notes.append(f"The standard deviation, {sd:.4g}, comes from the values.{rough * (size < LARGE_SAMPLE)}")
+            notes.append(f"The standard deviation, {sd:.4g}, comes from the values.")
+            if size < LARGE_SAMPLE:
+                freedom = size - 1
+                notes.append(f"With under {LARGE_SAMPLE} values z would then overstate the evidence, so t is used.")
     if mean is None or size is None or sd is None:
         raise InputError("Give the values; or else the sample mean, the sample size and the standard deviation.")
     error = sd / np.sqrt(size)
     if not abs(mean - given.mean) < error * 1e100:
         raise InputError(f"{called(ZTest, 'sd')} is too small to compute with. Check its unit.")
     seen, claim = f"The mean of {counted(size, 'value')} is", f"the true mean {{}} {given.mean:.10g}"
-    return Outcome("z-test for a mean", seen, claim, mean, (mean - given.mean) / error, _around(mean, error, given))
+    test = f"{'t' if np.isfinite(freedom) else 'z'}-test for a mean"
+    return Outcome(test, seen, claim, mean, (mean - given.mean) / error, _around(mean, error, given, freedom), freedom)
 
 
 def _of_groups(given: TTest, notes: list[str]) -> Outcome:
@@ -98,14 +103,13 @@ def _of_groups(given: TTest, notes: list[str]) -> Outcome:
         seen = f"Over {counted(len(changes), 'pair')}, the first value minus the second is on average"
     else:
         first, second = _present(first, boxes[0], 2, notes), _present(second, boxes[1], 2, notes)
-        # The standard error is the difference over t. The means may be equal, so they are first set well apart.
-        apart = first - first.mean() + np.ptp(first) + np.ptp(second)
-        test = t_test(apart[None], (second - second.mean())[None], pooled=given.test == "student")
-        if np.isnan(test.t[0]):
+        [difference], [error], [freedom] = difference_of_means(
+            first[None], second[None], pooled=given.test == "student"
+        )
+        if np.isnan(error):
             raise InputError(
                 "The values do not vary within either group, so there is nothing to judge a difference by."
             )
-        difference, freedom, error = first.mean() - second.mean(), test.freedom[0], test.difference[0] / test.t[0]
         seen = (
             f"The first group’s mean is {first.mean():.4g} ({counted(len(first), 'value')}) and the second’s "
             f"{second.mean():.4g} ({counted(len(second), 'value')}), a difference of"
@@ -127,13 +131,10 @@ def _of_proportion(given: ProportionTest, notes: list[str]) -> Outcome:
                 "whole population, its proportion is known and needs no test."
             )
         worth *= (given.population - 1) / (given.population - size)
-        notes.append(f"The finite-population correction multiplies the standard error by {np.sqrt(size / worth):.4g}.")
-    if size * min(supposed, 1 - supposed) < LEAST_EXPECTED:
-        notes.append(f"Fewer than {LEAST_EXPECTED} are expected with the trait, or without it, so p is only rough.")
     share, z = count / size, _reach(given, np.inf)
     half = z * np.sqrt(share * (1 - share) / worth + (z / worth / 2) ** 2)
     low, high = ((share + z**2 / worth / 2 + side * half) / (1 + z**2 / worth) for side in (-1, 1))
-    return Outcome(
+    outcome = Outcome(
         "z-test for a proportion",
         f"{count:,} of {size:,} is a proportion of",
         f"the true proportion {{}} {supposed:.10g}",
@@ -141,6 +142,26 @@ def _of_proportion(given: ProportionTest, notes: list[str]) -> Outcome:
         (share - supposed) / np.sqrt(supposed * (1 - supposed) / worth),
         (low if count else 0, high if count < size else 1),
     )
+    if size * min(supposed, 1 - supposed) < LEAST_EXPECTED:
+        return _exactly(outcome, given, notes)
+    if given.population is not None:
+        notes.append(f"The finite-population correction multiplies the standard error by {np.sqrt(size / worth):.4g}.")
+    return outcome
+
+
+def _exactly(rough: Outcome, given: ProportionTest, notes: list[str]) -> Outcome:
+    """The binomial tails, and Clopper and Pearson's interval."""
+    having, lacking, tail = given.count, given.size - given.count, _tail(given)
+    cautious = " It makes no use of the population’s size, and so errs on the side of caution." * bool(given.population)
+    notes.append(
+        f"Fewer than {LEAST_EXPECTED} are expected with the trait, or without it, so the test is exact.{cautious}"
+    )
+    below = betainc(lacking, having + 1, 1 - given.proportion) if lacking else 1
+    above = betainc(having, lacking + 1, given.proportion) if having else 1
+    low = betaincinv(having, lacking + 1, tail) if having else 0
+    high = betaincinv(having + 1, lacking, 1 - tail) if lacking else 1
+    exact_tails = float(below), float(above)
+    return replace(rough, test="Exact binomial test", statistic=having, interval=(low, high), exact_tails=exact_tails)
 
 
 def _present(values: Vector, box: str, least: int, notes: list[str]) -> Vector:
@@ -159,12 +180,17 @@ def _spread(values: Vector, what: str, size: float = 0) -> float:
     return float(sd)
 
 
+def _tail(given: SingleTest) -> float:
+    """The chance beyond one end of the interval."""
+    return (1 - given.confidence) / (2 if given.alternative == "two_sided" else 1)
+
+
 def _reach(given: SingleTest, freedom: float) -> float:
     """How many standard errors the interval reaches."""
-    return -stdtrit(freedom, (1 - given.confidence) / (2 if given.alternative == "two_sided" else 1))
+    return -stdtrit(freedom, _tail(given))
 
 
-def _around(estimate: float, error: float, given: SingleTest, freedom: float = np.inf) -> tuple[float, float]:
+def _around(estimate: float, error: float, given: SingleTest, freedom: float) -> tuple[float, float]:
     half = _reach(given, freedom) * error
     return estimate - half, estimate + half
 
@@ -175,7 +201,7 @@ def _sentence(outcome: Outcome, given: SingleTest, p: float) -> str:
     digits = next((digits for digits in range(4, 16) if high - low > abs(outcome.estimate) * 10 ** (2 - digits)), 4)
     estimate, start, end = (f"{value:z,.{digits}g}" for value in (outcome.estimate, low, high))
     interval = {"two_sided": f"{start} to {end}", "less": f"at most {end}", "greater": f"at least {start}"}
-    statistic = f"z = {outcome.statistic:z.4g}"
+    statistic = "exact test" if outcome.exact_tails else f"z = {outcome.statistic:z.4g}"
     if np.isfinite(outcome.freedom):
         statistic = f"t = {outcome.statistic:z.4g} on {round(outcome.freedom, 1):,g} degrees of freedom"
     level = 1 - given.confidence

@@ -1,31 +1,14 @@
-"""How much of a score may be chance: the jackknife over the tested units, and shuffling the target."""
+"""How much of a score may be chance: the evaluation again, with the target shuffled."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from analytics.evaluate.problem import Problem
 from analytics.evaluate.target import Target
 from analytics.evaluate.trials import HeldOut, held_out
-from analytics.evaluate.units import renumbered
-from analytics.table import Indices, Mask
-
-
-class Jackknife(NamedTuple):
-    bias: float
-    standard_error: float
-
-
-def jackknife(right: Mask, units: Indices) -> Jackknife | None:
-    """Of the accuracy, leaving out each unit's predictions in turn (Quenouille 1956; Tukey 1958)."""
-    units = renumbered(units)
-    if (count := units.max() + 1) < 2:
-        return None
-    without = (right.sum() - np.bincount(units, right)) / (len(right) - np.bincount(units))
-    bias = (count - 1) * (without.mean() - right.mean())
-    return Jackknife(round(float(bias), 10) + 0.0, float(np.sqrt((count - 1) * without.var())))
+from analytics.table import Indices
 
 
 def permutation_p(problem: Problem, observed: HeldOut, advance: Callable[[float], None]) -> float:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from analytics.evaluate.chance import Jackknife
+from analytics.evaluate.jackknife import Jackknife
 from analytics.evaluate.labelling import Unlabelled
 from analytics.evaluate.measures import ClassMeasures, NumberMeasures
 from analytics.evaluate.models import Answers, Setting

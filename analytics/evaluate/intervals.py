@@ -1,7 +1,8 @@
-"""95% intervals by Rubin's Bayesian bootstrap, which gives each unit a random weight, not a whole number of draws.
+"""95% intervals for classes, by Rubin's Bayesian bootstrap.
 
-No resample then lacks a class, and imaginary objects can take part with a fraction of a weight: that keeps a small
-sample without a mistake from claiming certainty. For a proportion the result is Jeffreys' interval.
+Each unit gets a random weight, not a whole number of draws. No resample then lacks a class, and imaginary objects can
+take part with a fraction of a weight: that keeps a small sample without a mistake from claiming certainty. For a
+proportion the result is Jeffreys' interval.
 """
 
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ MOST_POOLS = 500
 
 
 class Estimate(NamedTuple):
-    """All three are NaN where the measure is not defined."""
+    """All three are NaN where the measure is not defined, and the ends alone where it has no interval."""
 
     value: float
     low: float
@@ -59,9 +60,6 @@ class Bootstrap:
         """How often each code below `size` occurs in each round."""
         width = self.weights.shape[1]
         return self.weights @ np.bincount(self.pools * size + codes, minlength=width * size).reshape(width, size)
-
-    def means(self, values: Vector) -> Vector:
-        return (self.weights @ np.bincount(self.pools, values)) / (self.weights @ np.bincount(self.pools))
 
     def imagined(self, share: float, size: int) -> Matrix:
         """Each round's weights of `size` imaginary units, that count for `share` of a real one each."""

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-import polars as pl
 
 from analytics.evaluate.intervals import Bootstrap, Estimate
+from analytics.evaluate.jackknife import means_without_each, standard_error
 from analytics.evaluate.roc import roc_of
 from analytics.figures.roc import RocCurve
-from analytics.read.cells import Sort, sorts_of
 from analytics.table import Indices, Matrix, Vector
 
 Estimates: TypeAlias = dict[str, Estimate]
 UNDEFINED = Estimate(np.nan, np.nan, np.nan)
+# With fewer objects or groups, the measures of a number get no interval.
+FEWEST_FOR_INTERVALS = 5
 
 
 @dataclass(frozen=True)
@@ -56,18 +57,9 @@ class NumberMeasures:
     predicted: Vector
     estimates: Estimates
     baseline: dict[str, float]
-    # How many objects, or groups, the intervals rest on.
-    units: int
 
     def summary(self) -> dict[str, Any]:
         return _plain(self.estimates) | {"predictions": len(self.actual), "baseline": _defined(self.baseline)}
-
-
-def is_number(cells: pl.Series) -> bool:
-    """Whether a target is a number: it is unless it holds text, or has only two values."""
-    present = cells.cast(pl.String).str.strip_chars().drop_nulls().unique()
-    sorts = sorts_of(present)
-    return bool((sorts != Sort.WORD).all() and (sorts == Sort.NUMBER).sum() > 2)
 
 
 def rarer_class(actual: Indices, classes: list[str]) -> int:
@@ -172,21 +164,40 @@ def _overall(margins: Matrix) -> dict[str, Vector]:
     return {"accuracy": np.minimum(accuracy, 1), "mcc": np.clip(mcc, -1, 1)}
 
 
-def number_measures(
-    actual: Vector, predicted: Vector, *, units: Indices | None = None, seed: int = 0
-) -> NumberMeasures:
+def number_measures(actual: Vector, predicted: Vector, *, units: Indices | None = None) -> NumberMeasures:
     """`r2` is 1 − SSE/SST, which is Q² for held-out predictions, and not the square of `r`."""
     # Scaled and centred, so that squares neither overflow nor cancel.
     scale = max(np.abs(actual).max(), np.abs(predicted).max()) or 1
     x, y = (side / scale - np.median(side / scale) for side in (actual, predicted))
     error = predicted / scale - actual / scale
     terms = [x, y, x * x, y * y, x * y, error**2, np.abs(error)]
-    bootstrap = Bootstrap.of_rows(len(actual), units, seed)
-    estimates = _estimates(
-        _fit(np.array([term.mean() for term in terms]), scale), _fit(np.array(list(map(bootstrap.means, terms))), scale)
-    )
+    units = np.arange(len(actual)) if units is None else units
+    values = _fit(np.array([term.mean() for term in terms]), scale)
+    without_each = _fit(np.array([means_without_each(term, units) for term in terms]), scale)
+    estimates = {name: _by_jackknife(name, values[name], without_each[name], len(actual)) for name in values}
     baseline = {"r": np.nan, "r2": 0.0, "rmse": x.std() * scale, "mae": np.abs(x - x.mean()).mean() * scale}
-    return NumberMeasures(actual, predicted, estimates, baseline, round(len(actual) / bootstrap.rows_per_unit))
+    return NumberMeasures(actual, predicted, estimates, baseline)
+
+
+def _by_jackknife(name: str, value: Vector, without_each: Vector, rows: int) -> Estimate:
+    """Student's interval on a scale where the measure is about normal. A bootstrap's is too narrow for few units."""
+    from scipy.special import stdtrit  # slow to import
+
+    if not np.isfinite(value):
+        return UNDEFINED
+    scales: dict[str, Any] = {
+        "r": (np.arctanh, np.tanh),
+        "r2": (lambda r2: np.log1p(-r2), lambda log: -np.expm1(log)),
+    }
+    there, back = scales.get(name, (np.log, np.exp))
+    # A small sample often lacks the large errors, so the RMSE's is at least that of normal ones.
+    least_error = np.sqrt(0.5 / rows) if name == "rmse" else 0
+    with np.errstate(all="ignore"):
+        error = np.maximum(standard_error(there(without_each)), least_error)
+        low, high = np.sort(back(there(value) + stdtrit(len(without_each) - 1, [0.025, 0.975]) * error))
+    if len(without_each) < FEWEST_FOR_INTERVALS or not np.isfinite([low, high]).all():
+        return Estimate(float(value), np.nan, np.nan)
+    return Estimate(float(value), float(low), float(high))
 
 
 def _fit(means: Matrix, scale: float) -> dict[str, Vector]:
@@ -205,5 +216,5 @@ def _defined(values: dict[str, float]) -> dict[str, Any]:
 
 
 def _plain(estimates: Estimates) -> dict[str, Any]:
-    intervals = {name: [it.low, it.high] if np.isfinite(it.value) else None for name, it in estimates.items()}
+    intervals = {name: [it.low, it.high] if np.isfinite(it.low) else None for name, it in estimates.items()}
     return _defined({name: it.value for name, it in estimates.items()}) | {"intervals": intervals}

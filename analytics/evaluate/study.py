@@ -10,8 +10,9 @@ import numpy as np
 from analytics.analysis import Analysis
 from analytics.budget import room_left
 from analytics.errors import InputError
-from analytics.evaluate.chance import jackknife, permutation_p
+from analytics.evaluate.chance import permutation_p
 from analytics.evaluate.evaluation import Evaluation, FinalModel
+from analytics.evaluate.jackknife import jackknife_of_accuracy
 from analytics.evaluate.labelling import Unlabelled, unlabelled_of
 from analytics.evaluate.measures import class_measures, number_measures
 from analytics.evaluate.models import Answers
@@ -72,9 +73,9 @@ def study(analysis: Analysis) -> Evaluation | None:
     measures = (
         class_measures(target.values, predicted, target.classes, problem.positive, scores, units=units, seed=seed)
         if target.classes
-        else number_measures(target.values, predicted, units=units, seed=seed)
+        else number_measures(target.values, predicted, units=units)
     )
-    spread = jackknife(predicted == target.values, units) if target.classes else None
+    spread = jackknife_of_accuracy(predicted == target.values, units) if target.classes else None
     evaluation = Evaluation(problem, found, measures, spread, p, final, unlabelled)
     _note_the_recipe(analysis, problem)
     _note_the_folds(analysis, problem, found)

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from analytics.errors import InputError
-from analytics.evaluate.measures import is_number
 from analytics.phrases import counted, quoted
+from analytics.read.cells import Sort, sorts_of
 from analytics.read.numbers import readable_numbers
 from analytics.recipe.evaluate import Evaluate
 from analytics.table import Indices, Vector
@@ -39,6 +39,12 @@ class Target:
 
     def as_cells(self, values: np.ndarray) -> pl.Series:
         return pl.Series(self.classes).gather(values) if self.classes else pl.Series(values)
+
+
+def is_number(cells: pl.Series) -> bool:
+    """Whether a target is a number: it is unless it holds text, or has only two values."""
+    sorts = sorts_of(cells.cast(pl.String).str.strip_chars().drop_nulls().unique())
+    return bool((sorts != Sort.WORD).all() and (sorts == Sort.NUMBER).sum() > 2)
 
 
 def target_of(cells: pl.Series, options: Evaluate) -> Target:

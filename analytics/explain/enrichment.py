@@ -11,15 +11,15 @@ from analytics.cluster.numbering import UNASSIGNED
 from analytics.explain.enrichment_terms import LARGEST_SET, SMALLEST_SET, require_gene_clusters
 from analytics.explain.false_discoveries import benjamini_hochberg
 from analytics.figures.display import display_names
+from analytics.normalize.scaling import row_means
 from analytics.phrases import counted, listed, quoted
 from analytics.read.annotation.adding import extended
 from analytics.read.annotation.set_members import WAY_OUT, Members, members_of_sets
 from analytics.table import Indices, Mask, Vector
 
 SIGNIFICANT = 0.05
-# Shares: of the IDs that matched, and of the matched rows that repeat a gene.
+# Of the IDs that matched.
 FEW = 0.25
-MOST_EXTRA_ROWS = 0.05
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,9 @@ def check(analysis: Analysis) -> None:
     require_gene_clusters(analysis.recipe)
     notes: list[str] = []
     with journal.stage("enrichment", "Reading the gene sets", until=journal.done):
-        genes = analysis.normalized.table.genes
-        untested = _among_the_clustered(members_of_sets(source, genes, notes), genes, analysis.selection.kept)
+        genes, kept = analysis.normalized.table.genes, analysis.selection.kept
+        members = _one_row_per_gene(members_of_sets(source, genes, notes), analysis, notes)
+        untested = _among_the_clustered(members, genes, kept)
     for note in [*notes, untested.matching, *untested.cautions]:
         journal.note(note)
     analysis.reading = extended(reading, reading.table, source, [])
@@ -128,6 +129,24 @@ def upper_tails(overlaps: Indices, sizes: Indices, drawn: int, log_factorials: V
     return np.minimum(np.exp(logs).cumsum(axis=1)[size_of, overlap[0] - overlaps], 1)
 
 
+def _one_row_per_gene(members: Members, analysis: Analysis, notes: list[str]) -> Members:
+    """A gene's probes or transcripts cluster together, and would each count as evidence. The highest stands for all."""
+    hits = members.found.drop_nulls()
+    hits = hits.filter(analysis.selection.kept[hits["row"].to_numpy()])
+    if hits["gene"].is_unique().all():
+        return members
+    levels = row_means(analysis.normalized.before_scaling)[hits["row"].to_numpy()]
+    highest = (
+        hits.with_columns(level=levels).sort("level", "row", descending=[True, False]).unique("gene", keep="first")
+    )
+    if spare := set(hits["row"]) - set(highest["row"]):
+        notes.append(
+            "Some genes have several rows, such as probes or transcripts. In the gene sets each gene counts once, by "
+            f"its row with the highest mean, which leaves out {counted(len(spare), 'row')}."
+        )
+    return replace(members, pairs=members.pairs.filter(~pl.col("row").is_in(spare)))
+
+
 def _among_the_clustered(members: Members, genes: pl.DataFrame, kept: Mask) -> Enrichment:
     rows = members.pairs["row"].to_numpy()
     pairs = members.pairs.with_columns(row=(np.cumsum(kept, dtype=np.int32) - 1)[rows]).filter(kept[rows])
@@ -140,7 +159,7 @@ def _among_the_clustered(members: Members, genes: pl.DataFrame, kept: Mask) -> E
         f"Of the {counted(ids, 'ID')} in the gene sets, {matched:,} matched the table's {listed(columns)}. The sets "
         f"cover {background.sum():,} of the {counted(len(background), 'clustered gene')}."
     )
-    cautions = _cautions(members, genes, kept)
+    cautions = _cautions(members, genes)
     if pairs.is_empty():
         cautions.append(
             f"No gene set was tested, since none has {SMALLEST_SET} to {LARGEST_SET} of the clustered genes. Cluster "
@@ -149,7 +168,7 @@ def _among_the_clustered(members: Members, genes: pl.DataFrame, kept: Mask) -> E
     return Enrichment(genes.filter(kept), members.names, pairs, background, ids, matched, matching, cautions)
 
 
-def _cautions(members: Members, genes: pl.DataFrame, kept: Mask) -> list[str]:
+def _cautions(members: Members, genes: pl.DataFrame) -> list[str]:
     found, hits, cautions = members.found, members.found.drop_nulls(), []
     unmatched = genes.to_series().filter(np.bincount(hits["row"].to_numpy(), minlength=len(genes)) == 0)
     # A small panel matches few of the sets' IDs, and a few sets cover little of a table. A fault does both.
@@ -158,11 +177,5 @@ def _cautions(members: Members, genes: pl.DataFrame, kept: Mask) -> list[str]:
         cautions.append(
             f"Few IDs matched: the gene sets have IDs like {quoted(theirs)}, and the table like "
             f"{quoted(unmatched[0])}. {WAY_OUT}"
-        )
-    clustered = hits.filter(kept[hits["row"].to_numpy()])
-    if (repeats := clustered["row"].n_unique() - clustered["gene"].n_unique()) > MOST_EXTRA_ROWS * len(clustered):
-        cautions.append(
-            f"Some genes have several rows, such as probes or transcripts. The {counted(repeats, 'extra row')} count "
-            "as genes, which makes the gene sets' p-values too small. Sum the rows by gene (read.sum_by)."
         )
     return cautions

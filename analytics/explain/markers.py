@@ -21,6 +21,7 @@ MOST_GROUPS = 100
 LEAST_GAIN = 0.005
 # Squares of single-precision values must stay finite, and scikit-learn takes values within 1e-7 for equal.
 SPREAD_FOR_TREES = 1e3
+FEWEST_DIGITS = 3
 
 
 class Node(NamedTuple):
@@ -71,8 +72,8 @@ class Descriptions:
     def in_words(self, rule: Rule) -> str:
         def condition(name: str, low: float, high: float) -> str:
             if np.isfinite([low, high]).all():
-                return f"{name} is between {low:.4g} and {high:.4g}"
-            return f"{name} is above {low:.4g}" if np.isfinite(low) else f"{name} is at most {high:.4g}"
+                return f"{name} is between {low:.15g} and {high:.15g}"
+            return f"{name} is above {low:.15g}" if np.isfinite(low) else f"{name} is at most {high:.15g}"
 
         return " and ".join(condition(self.feature_names[it], *bounds) for it, bounds in rule.conditions.items())
 
@@ -137,9 +138,10 @@ class _Features:
     """The values as scikit-learn's trees need them: in single precision, so moved and scaled to keep their digits."""
 
     def __init__(self, points: Matrix) -> None:
-        self._centres, spreads = np.median(points, axis=0), np.ptp(points, axis=0)
-        self._scales = np.where(spreads > 0, spreads, 1) / SPREAD_FOR_TREES
-        self._values = np.asfortranarray((points - self._centres) / self._scales, dtype=np.float32)
+        spreads = np.ptp(points, axis=0)
+        scales = np.where(spreads > 0, spreads, 1) / SPREAD_FOR_TREES
+        self._points = points
+        self._values = np.asfortranarray((points - np.median(points, axis=0)) / scales, dtype=np.float32)
 
     def described(self, group: str, inside: Mask, options: Markers, seed: int) -> Description:
         from sklearn.tree import DecisionTreeClassifier  # slow to import
@@ -165,10 +167,16 @@ class _Features:
         low = self._values[rows, feature] <= tree.threshold[number]
         return leaf._replace(
             feature=feature,
-            threshold=tree.threshold[number] * self._scales[feature] + self._centres[feature],
+            threshold=_between(self._points[rows[low], feature].max(), self._points[rows[~low], feature].min()),
             below=self._node(tree, tree.children_left[number], rows[low], inside),
             above=self._node(tree, tree.children_right[number], rows[~low], inside),
         )
+
+
+def _between(below: float, above: float) -> float:
+    """Their middle, rounded no further than still parts them: a rule must hold as it is printed."""
+    rounded = (float(f"{(below + above) / 2:.{digits}g}") for digits in range(FEWEST_DIGITS, 16))
+    return next((threshold for threshold in rounded if below < threshold < above), below)
 
 
 def _rules(node: Node, conditions: dict[int, tuple[float, float]]) -> Iterator[Rule]:

@@ -6,9 +6,12 @@ import numpy as np
 import polars as pl
 
 from analytics.design import classes_of
+from analytics.distance import without_distance
+from analytics.errors import InputError
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
 from analytics.objects import Objects
+from analytics.phrases import counted, listed
 from analytics.recipe.cluster import Distance
 from analytics.recipe.reduce import Method
 from analytics.reduce.embedding import Embedding
@@ -30,9 +33,20 @@ def embed_each(
             components = getattr(options, "components", None)
             if components and components not in starts:
                 starts[components] = on_components(objects.points, components, "The non-linear maps", journal)
+            if components:
+                _require_distances(starts[components], objects, options)
             points = linear if options.method == "ca" else starts[components]
             embeddings[options.method] = module_of(options).embed(points, options, seed=seed, journal=journal)
     return embeddings
+
+
+def _require_distances(scores: Matrix, objects: Objects, options: Method) -> None:
+    if (flat := without_distance(scores, options.metric)).any():
+        raise InputError(
+            f"On {counted(scores.shape[1], 'principal component')}, {options.in_words()} has no {options.metric} "
+            f"distance to {listed(objects.ids.filter(flat).to_list())}. Use more components (reduce.components), or "
+            "another distance."
+        )
 
 
 def scored(

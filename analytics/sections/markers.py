@@ -112,7 +112,7 @@ def _drawn(root: Node, features: list[str], colour: Colour, title: str) -> Chart
         ends = place(node.below, depth + 1), place(node.above, depth + 1)
         middle = sum(ends) / 2
         links.extend((middle, depth, end, depth + 1) for end in ends)
-        boxes.append((middle, depth, f"{features[node.feature]}\n> {node.threshold:.3g}?", "ink"))
+        boxes.append((middle, depth, f"{features[node.feature]}\n> {node.threshold:.15g}?", "ink"))
         return middle
 
     place(root, 0)

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from analytics.evaluate.intervals import Estimate
-from analytics.evaluate.measures import ClassMeasures, Estimates, NumberMeasures
+from analytics.evaluate.measures import FEWEST_FOR_INTERVALS, ClassMeasures, Estimates, NumberMeasures
 from analytics.figures.blocks import Block, Figure, Heading, Listing, Text
 from analytics.figures.chart import Axis, Chart, Line, Mark, Panel, Points
 from analytics.figures.roc import Roc
 from analytics.phrases import counted, quoted
 
 MOST_POINTS = 5000
-# With fewer objects or groups, resampling misses the large errors that are rare.
-ENOUGH_FOR_INTERVALS = 30
 # By key: the name, the format, and the meaning.
 OF_CLASSES = {
     "accuracy": ("Accuracy", ".1%", "The share of all predictions that are right"),
@@ -96,7 +94,7 @@ def _text(value: float, style: str) -> str:
 
 
 def _interval(estimate: Estimate, style: str) -> str:
-    return f"{_text(estimate.low, style)} to {_text(estimate.high, style)}" if np.isfinite(estimate.value) else "NA"
+    return f"{_text(estimate.low, style)} to {_text(estimate.high, style)}" if np.isfinite(estimate.low) else "NA"
 
 
 def _confusion(measures: ClassMeasures) -> Listing:
@@ -155,13 +153,13 @@ def number_blocks(measures: NumberMeasures, *, held_out: bool) -> list[Block]:
         f"is {_text(r2.value, '.3f')} and the typical error ({shown['rmse'][0]}) is {_text(rmse.value, '.4g')}. Always "
         f"guessing the mean would be off by {_text(measures.baseline['rmse'], '.4g')}."
     )
-    few = f"These intervals rest on only {counted(measures.units, 'independent case')}, so they are too narrow."
+    few = f"An interval needs at least {FEWEST_FOR_INTERVALS} independent cases, with errors that differ."
     how = "no better than" if r2.value <= 0 else "not clearly better than"
     return [
         Text(finding, "finding"),
-        *([Text(f"The predictions are {how} that guess.", "caution")] if r2.low <= 0 else []),
+        *([Text(f"The predictions are {how} that guess.", "caution")] if r2.value <= 0 or r2.low <= 0 else []),
         _table(shown, measures.estimates, measures.baseline, "Always the mean"),
-        *([Text(few, "caution")] if measures.units < ENOUGH_FOR_INTERVALS else []),
+        *([Text(few)] if np.isnan(rmse.low) else []),
         Heading("Predicted against actual"),
         Figure("predicted" if held_out else "fit", "Each predicted value against the actual one", _scatter(measures)),
     ]

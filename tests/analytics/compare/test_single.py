@@ -22,6 +22,13 @@ for (side in c("two.sided", "less", "greater")) {
   told("share", share(18, 60))
   told("none", share(0, 60))
   told("finite", share(18 * 240 / 181, 60 * 240 / 181))
+  told("few", t.test(x, alternative = side, mu = 9.5, conf.level = 0.9))
+  for (count in c(0, 3, 8)) {
+    test <- binom.test(count, 8, 0.1, side, 0.9)
+    # Its own two-sided p adds up the less likely counts, and can disagree with its interval.
+    if (side == "two.sided") test$p.value <- min(1, 2 * pbinom(count, 8, 0.1), 2 * pbinom(count - 1, 8, 0.1, FALSE))
+    told(paste("rare", count), test)
+  }
   z <- (mean(x) - 9.5) / (2 / sqrt(12))
   p <- switch(side, two.sided = 2 * pnorm(-abs(z)), less = pnorm(z), greater = pnorm(-z))
   ends <- qnorm(switch(side, two.sided = c(0.05, 0.95), less = c(0, 0.9), greater = c(0.1, 1)), mean(x), 2 / sqrt(12))
@@ -38,7 +45,8 @@ CASES = {
     "finite": ("proportion", {"count": 18, "size": 60, "proportion": 0.2, "population": 241}),
     "z": ("z", {"values": FIRST, "mean": 9.5, "sd": 2}),
     "summary": ("z", {"sample_mean": FIRST.mean(), "size": 12, "mean": 9.5, "sd": 2}),
-}
+    "few": ("z", {"values": FIRST, "mean": 9.5}),
+} | {f"rare {count}": ("proportion", {"count": count, "size": 8, "proportion": 0.1}) for count in (0, 3, 8)}
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from analytics import InputError, pipeline
-from analytics.evaluate.chance import jackknife, shuffled
+from analytics.evaluate.chance import shuffled
+from analytics.evaluate.jackknife import jackknife_of_accuracy
 from analytics.evaluate.preparation import prepared
 from analytics.evaluate.problem import problem_of
 from analytics.evaluate.splits import splits_for
@@ -278,9 +279,11 @@ def test_shuffling_keeps_donors_whole_and_pairs_paired():
 
 def test_the_jackknife_is_the_textbooks():
     right = np.arange(20) % 4 > 0
-    assert jackknife(right, np.arange(20)) == pytest.approx((0, right.std(ddof=1) / np.sqrt(20)))
+    assert jackknife_of_accuracy(right, np.arange(20)) == pytest.approx((0, right.std(ddof=1) / np.sqrt(20)))
     # Without each unit in turn the accuracy is 0 and 1, around 3/4.
-    assert jackknife(np.array([True, True, True, False]), np.array([0, 0, 0, 1])) == pytest.approx((-0.25, 0.5))
+    assert jackknife_of_accuracy(np.array([True, True, True, False]), np.array([0, 0, 0, 1])) == pytest.approx(
+        (-0.25, 0.5)
+    )
 
 
 def test_tuning_finds_the_model_that_a_line_cannot_replace():

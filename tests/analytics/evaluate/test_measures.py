@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from analytics.evaluate.measures import class_measures, confusion_measures, is_number, number_measures, rarer_class
+from analytics.evaluate.measures import class_measures, confusion_measures, number_measures, rarer_class
+from analytics.evaluate.target import is_number
 from analytics.figures.blocks import Section, Text
 from analytics.figures.catalogue import chart_in, keep_sections
 from analytics.figures.stored import Views, for_the_page
@@ -95,13 +96,29 @@ def test_number_measures_are_those_of_scikit_learn_at_any_scale(scale, shift):
     assert [found[key] for key in ("r", "r2", "rmse", "mae")] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_the_intervals_of_ten_numbers_hold_the_truth_about_95_times_in_100(repeats):
+    truth = {"r": 0.8**0.5, "r2": 0.8, "rmse": 0.5, "mae": 0.5 * np.sqrt(2 / np.pi)}
+    units, held = np.tile(np.arange(10), repeats), []
+    for predicted, noise in np.random.default_rng(0).normal(size=(400, 2, 10))[..., units]:
+        found = number_measures(predicted + noise / 2, predicted, units=units).estimates
+        held.append([found[name].low < value < found[name].high for name, value in truth.items()])
+    assert np.mean(held, axis=0) == pytest.approx([0.95] * 4, abs=0.04)
+
+
+@pytest.mark.parametrize(("actual", "predicted"), [([1], [2]), ([1, 2, 3, 4], [2, 2, 5, 3]), (range(9), range(9))])
+def test_too_few_numbers_or_no_errors_give_no_interval(actual, predicted):
+    measures = number_measures(np.array(actual, dtype=float), np.array(predicted, dtype=float))
+    assert set(measures.summary()["intervals"].values()) == {None}
+    assert any("needs at least 5" in it.text for it in number_blocks(measures, held_out=False) if isinstance(it, Text))
+
+
 def test_held_out_numbers_are_named_q2_and_rmsecv():
     measures = number_measures(np.arange(9.0), np.arange(9.0)[::-1])
     finding, caution = number_blocks(measures, held_out=True)[:2]
     assert "Q² is −3.000" in finding.text
     assert "RMSECV" in finding.text
     assert "no better" in caution.text
-    assert "only 9 independent" in number_blocks(measures, held_out=True)[3].text
     assert "R² is" in number_blocks(measures, held_out=False)[0].text
 
 

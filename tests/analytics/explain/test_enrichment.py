@@ -21,13 +21,15 @@ def sets_of(**members):
 
 def test_tails_are_phypers_from_certain_to_vanishing(run_r):
     rng = np.random.default_rng(0)
+    cases = []
     for population, drawn in [(60_000, 9000), (600, 550), (500, 3), (500, 500)]:
         sizes = rng.integers(10, 501, 200)
         overlaps = rng.integers(np.maximum(1, sizes + drawn - population), np.minimum(sizes, drawn) + 1)
-        code = f"x <- tables$x; give(phyper(x[,1] - 1, x[,2], {population} - x[,2], {drawn}, FALSE), 'p')"
-        expected = run_r(code, {"x": np.column_stack([overlaps, sizes])})["p"].ravel()
         found = upper_tails(overlaps, sizes, drawn, gammaln(np.arange(population + 1) + 1))
-        assert_allclose(found, expected, rtol=1e-8, atol=1e-300)
+        cases.append(np.column_stack([overlaps - 1, sizes, population - sizes, np.full(200, drawn), found]))
+    table = np.vstack(cases)
+    expected = run_r("x <- tables$x; give(phyper(x[,1], x[,2], x[,3], x[,4], FALSE), 'p')", {"x": table})["p"]
+    assert_allclose(table[:, -1], expected.ravel(), rtol=1e-8, atol=1e-300)
 
 
 def test_adjustment_is_rs_with_ties_and_gaps(run_r):
@@ -91,9 +93,13 @@ def test_few_matches_show_an_id_from_each_side():
         assert "No gene set was tested" in text
 
 
-def test_several_rows_for_a_gene_are_pointed_out():
+def test_a_gene_with_several_rows_counts_once_by_its_highest():
     table = TABLE.assign(symbol=[f"G{1000 + row // 3}" for row in range(600)])
-    assert "40 extra rows" in notes(analyse(table, THREE, gene_sets=sets_of(a=range(1000, 1020))))
+    result = analyse(table, THREE, gene_sets=sets_of(a=range(1000, 1020), b=range(1100, 1130)))
+    highest = TABLE.drop(columns="symbol").mean(axis=1).groupby(table["symbol"]).idxmax()
+    assert result.tables["enrichment"].loc[1, ["set_size", "genes"]].tolist() == [20, ",".join(highest[:20])]
+    assert result.summary["enrichment"]["background"] == 50
+    assert "leaves out 100 rows" in notes(result)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,13 @@ def test_each_rule_selects_the_objects_that_it_counts(scale, offset):
             assert (np.sum(labels[chosen] == int(described.group)), chosen.sum()) == (leaf.inside, sum(leaf[:2]))
 
 
+def test_a_threshold_is_printed_with_the_digits_that_part_the_groups():
+    table = frame(np.column_stack([np.arange(2000, 2016), np.ones(16)]), era=["early"] * 8 + ["late"] * 8)
+    result = run(table, read={"kind": "logged"}, label="era", markers=True)
+    assert result.tables["marker_rules"]["rule"].tolist() == ["s0 is at most 2007.5", "s0 is above 2007.5"]
+    assert ["s0\n> 2007.5?"] in [getattr(mark, "texts", None) for mark in Page(result).marks("markers_1")]
+
+
 def test_known_classes_are_described_without_clustering():
     points, groups = blobs()
     result = run(frame(points, kind=[None, *np.array(["", "a", "b", "c"])[groups[1:]]]), label="kind", markers=True)

@@ -146,6 +146,11 @@ def test_a_sample_with_no_correlation_is_refused_by_name():
         )
 
 
+def test_one_principal_component_has_no_correlation():
+    with pytest.raises(InputError, match=r"\(reduce.components\)"):
+        run(cloud(), reduce=[{"method": "mds", "distance": "pearson", "components": 1}])
+
+
 def test_a_map_that_cannot_meet_the_deadline_is_refused_with_a_size_that_can():
     def within_a_second(**recipe):
         recipe = parse_recipe({"reduce": [{"method": "nmds"}], **recipe})
