@@ -17,7 +17,7 @@ from analytics.select import MOST_MISSING
 
 LIBRARY_NAMES = {"python": "Python", "numpy": "NumPy", "scipy": "SciPy", "numba": "Numba", "polars": "Polars"}
 # Words of the notes that tell where a method departed from its options. Those notes are repeated as they are.
-POSITIVE_COUNTS, LOWERED = "poscounts", "came down from"
+POSITIVE_COUNTS, LOWERED, ONE_ROW = "poscounts", "came down from", "each gene counts once"
 
 
 def methods_of(recipe: Recipe, summary: dict[str, Any], *, cells: bool = False) -> Methods:
@@ -51,6 +51,7 @@ class _Account:
         yield from self._studies()
         if enrichment := self.summary.get("enrichment"):
             yield from _enrichment(enrichment)
+            yield from self._notes_with(ONE_ROW)
         if recipe.cluster or recipe.reduce or recipe.studies:
             yield Statement(f"The random seed was {recipe.seed}.")
 
@@ -146,6 +147,9 @@ class _Account:
         for name, options in self.recipe.studies.items():
             if name == "markers" and not self.recipe.cluster:
                 options = options.model_copy(update={"of": "classes"})
+            if name == "evaluate" and name in self.summary:
+                # A small table has fewer folds than were asked for.
+                options = options.model_copy(update={"folds": self.summary[name]["rounds"]})
             if name in self.summary or not options.can_be_skipped:
                 yield Statement(options.methods_sentence(), options.citations)
 

@@ -129,3 +129,8 @@ def test_the_page_ends_with_the_text_of_the_file_which_older_results_get_too(tmp
     assert (last.title, f"{last.blocks[0].as_text}\n") == ("Methods", exports.text("methods.txt"))
     keep_sections(exports.views, others)
     assert exports.text("methods.txt") == f"{last.blocks[0].as_text}\n"
+
+
+def test_the_folds_are_those_that_were_made():
+    result = run_with_sheet(cloud(20, 4), {"class": [*"aabb"]}, objects="samples", evaluate={"target": "class"})
+    assert "4-fold cross-validation" in methods_of(result._analysis.recipe, result.summary).paragraph
