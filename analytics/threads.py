@@ -28,7 +28,7 @@ def in_order(
     work: Callable[[Piece], Answer], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
 ) -> Iterator[Answer]:
     """Each piece's answer in turn. Few are started ahead, which bounds the memory and lets Ctrl-C stop the rest."""
-    threads = min(thread_count(), len(pieces))
+    threads = min(thread_count(), len(pieces)) if len(pieces) > 1 else 1
     started: deque[Future[Answer]] = deque()
     ahead = iter(pieces)
     for done, piece in enumerate(pieces, 1):

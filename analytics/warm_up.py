@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from analytics.cluster import hierarchical, kmeans, meanshift
+from analytics.cluster.linkage.chain import merges_by_chain
 from analytics.engine.compiled import CACHE_FOLDER
+from analytics.engine.tiles import EUCLIDEAN
 from analytics.explain.resume import resume, start_from
 from analytics.explain.silhouette import silhouettes
 from analytics.journal import Journal
@@ -27,6 +29,9 @@ def load_kernels(journal: Journal) -> None:
     for number, linkage in enumerate(("ward.d2", "single", "average"), 1):
         hierarchical.cluster(points, Hierarchical(method="hierarchical", linkage=linkage), seed=0, journal=quiet)
         journal.advance(number / 7)
+    # With no memory to spare, a tree takes the steps that otherwise only large tables need.
+    many = np.random.default_rng(0).normal(size=(400, 30))
+    merges_by_chain(many, EUCLIDEAN, np.ones(len(many)), hierarchical.ON_ROWS["ward.d"], 0, quiet)
     meanshift.cluster(points, MeanShift(method="meanshift", quantile=0.2), seed=0, journal=quiet)
     journal.advance(4 / 7)
     silhouettes(points, kmeans.cluster(points, KMeans(method="kmeans"), seed=0, journal=quiet).labels, "euclidean")

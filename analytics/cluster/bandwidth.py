@@ -65,10 +65,14 @@ def scan_bandwidths(points: Matrix, seed: int, journal: Journal) -> BandwidthSca
     return BandwidthScan(len(points), bandwidths, clusters, largest, dust, steadiness)
 
 
-def lump_and_dust(groups: Indices) -> tuple[float, float]:
-    """The shares in the largest cluster and in tiny ones. One that holds a third of very few objects is not tiny."""
-    sizes = np.bincount(groups[groups >= 0], minlength=1)
-    return sizes.max() / len(groups), sizes[sizes < min(SMALL_CLUSTER, len(groups) / 3)].sum() / len(groups)
+def lump_and_dust(groups: Indices, judged: Indices | None = None) -> tuple[float, float]:
+    """The shares of all objects, or of the `judged`, in the largest cluster and in tiny ones.
+
+    A cluster that holds a third of very few objects is not tiny.
+    """
+    sizes, some = np.bincount(groups[groups >= 0], minlength=1), groups if judged is None else groups[judged]
+    held = np.bincount(some[some >= 0], minlength=len(sizes))
+    return held.max() / len(some), held[sizes < min(SMALL_CLUSTER, len(groups) / 3)].sum() / len(some)
 
 
 def fault(largest: Vector | float, dust: Vector | float) -> Vector:

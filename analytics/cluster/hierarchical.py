@@ -32,7 +32,7 @@ ON_ROWS = {
 }
 BYTES_FOR_ROWS = 5_000_000_000
 # Ward is the recommended linkage, so under a correlation too a job on a transcriptome stays within 1.5 GB.
-BYTES_FOR_WARD_ROWS = 700_000_000
+BYTES_FOR_WARD_ROWS = 500_000_000
 
 
 def cluster(points: Matrix, options: Hierarchical, *, seed: int, journal: Journal) -> Clustering:

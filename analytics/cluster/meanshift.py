@@ -11,6 +11,7 @@ from analytics.recipe.cluster import MeanShift
 from analytics.table import Indices, Matrix
 
 MOST_TRIES = 4
+SEEDS_PER_TRY = 500
 
 
 def cluster(points: Matrix, options: MeanShift, *, seed: int, journal: Journal) -> Clustering:
@@ -26,30 +27,36 @@ def cluster(points: Matrix, options: MeanShift, *, seed: int, journal: Journal) 
             bandwidth = float(scan.bandwidths[scan.best]) if scan else 0
     if bandwidth == 0:
         raise InputError("So many objects are identical that the bandwidth comes to 0. Give one (cluster.bandwidth).")
-    with journal.part(0.15, 1):
-        if scan:
-            bandwidth, groups = _useful_groups(points, scan, options, journal)
-        else:
-            groups = _groups(points, bandwidth, options, journal)
+    if scan and scan.objects < len(points):
+        with journal.part(0.15, 0.25):
+            bandwidth = _tried_on_all(points, scan, options, seed, journal)
+    with journal.part(0.25, 1):
+        groups = _groups(points, bandwidth, options, journal)
+    if scan and fault(*lump_and_dust(groups)) > 0:
+        journal.note("Every bandwidth tried gave one large cluster or many tiny ones; the most even result is shown.")
     return Clustering(numbered_by_size(groups), facts={"bandwidth": bandwidth}, bandwidths=scan)
 
 
-def _useful_groups(points: Matrix, scan: BandwidthScan, options: MeanShift, journal: Journal) -> tuple[float, Indices]:
-    """All objects are smoother than a sample, and can merge into a lump where it did not. Then the next is tried."""
-    tried: dict[int, tuple[float, Indices]] = {}
+def _tried_on_all(points: Matrix, scan: BandwidthScan, options: MeanShift, seed: int, journal: Journal) -> float:
+    """All objects are smoother than a sample, and can merge into a lump where it did not. Then the next is tried.
+
+    A try lets only a few seeds climb among all the objects, and is judged by where those end.
+    """
+    some = np.random.default_rng(seed).permutation(len(points))[:SEEDS_PER_TRY]
+    faults: dict[int, float] = {}
     at = scan.best
-    while at in range(len(scan.bandwidths)) and at not in tried and len(tried) < MOST_TRIES:
-        with journal.part(1 - 0.4 ** len(tried), 1 - 0.4 ** (len(tried) + 1)):
-            groups = _groups(points, float(scan.bandwidths[at]), options, journal)
-        largest, dust = lump_and_dust(groups)
-        tried[at] = float(fault(largest, dust)), groups
-        if tried[at][0] == 0 or scan.objects == len(points):
+    while at in range(len(scan.bandwidths)) and at not in faults and len(faults) < MOST_TRIES:
+        with journal.part(len(faults) / MOST_TRIES, (len(faults) + 1) / MOST_TRIES):
+            groups = groups_by_modes(
+                points, float(scan.bandwidths[at]), points[some], options.cluster_all, journal.advance
+            )
+        assert groups is not None
+        largest, dust = lump_and_dust(groups, some)
+        faults[at] = float(fault(largest, dust))
+        if faults[at] == 0:
             break
         at += 1 if largest > LUMP else -1
-    best = min(tried, key=lambda at: tried[at][0])
-    if tried[best][0] > 0:
-        journal.note("Every bandwidth tried gave one large cluster or many tiny ones; the most even result is shown.")
-    return float(scan.bandwidths[best]), tried[best][1]
+    return float(scan.bandwidths[min(faults, key=faults.__getitem__)])
 
 
 def _groups(points: Matrix, bandwidth: float, options: MeanShift, journal: Journal) -> Indices:

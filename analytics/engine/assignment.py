@@ -6,8 +6,8 @@ import numpy as np
 
 from analytics.engine.compiled import inlined, kernel
 from analytics.engine.lanes import SINGLES, below, filled, if_below, load, lowest_bit, multiply_add, store
-from analytics.engine.screen import Screen, visitors_of
-from analytics.engine.tiles import four_rows, one_pair, padded
+from analytics.engine.screen import Screen, four_screened, visitors_of
+from analytics.engine.tiles import one_pair, padded
 from analytics.table import Indices, Matrix, Vector
 
 
@@ -43,7 +43,7 @@ def assign(screen: Screen, centres: Screen, assignment: Assignment) -> int:
         best = second = filled(screen.panels, np.inf)
         nearest = filled(screen.panels, 0)
         for first in range(0, count, 4):
-            a, b, c, d = four_rows(centres.rows, assignment.numbers, first, screen.panels, panel, False)
+            a, b, c, d = four_screened(centres, assignment.numbers, first, screen, panel)
             for centre in range(first, min(first + 4, count)):
                 beaten = if_below(a, best, best, a)
                 second = if_below(beaten, second, beaten, second)

@@ -6,11 +6,11 @@ import numpy as np
 
 from analytics.engine.compiled import inlined, kernel
 from analytics.engine.lanes import DOUBLES, SINGLES, below, bit_count, load, lowest_bit, store
-from analytics.engine.screen import Screen, screen_of
+from analytics.engine.screen import Screen, four_screened, screen_of
 from analytics.engine.space import distinct_rows, for_kernels
-from analytics.engine.tiles import aligned, four_rows, one_pair, rows_per_piece
+from analytics.engine.tiles import aligned, one_pair, pieces_of
 from analytics.table import Indices, Matrix, Vector
-from analytics.threads import for_each, spans
+from analytics.threads import for_each
 
 ROWS_AT_ONCE = 16
 FEW = 24
@@ -26,7 +26,7 @@ def reaches(points: Matrix, rank: int, advance: Callable[[float], None] | None =
         rows = aligned((ROWS_AT_ONCE, width), np.float32)
         _squared_reaches(screen, distinct.first[piece], rank, rows, aligned((width,)), squares[piece])
 
-    for_each(measure, spans(len(squares), rows_per_piece(screen.panels)), advance)
+    for_each(measure, pieces_of(len(squares), screen.panels), advance)
     return np.sqrt(squares)[distinct.of_row]
 
 
@@ -38,7 +38,7 @@ def _squared_reaches(screen: Screen, which: Indices, rank: int, rows: np.ndarray
         block = which[start : start + len(rows)]
         for panel in range(len(screen.panels)):
             for first in range(0, len(block), 4):
-                a, b, c, d = four_rows(screen.rows, block, first, screen.panels, panel, False)
+                a, b, c, d = four_screened(screen, block, first, screen, panel)
                 for row in range(first, first + 4):
                     store(rows, row * width + panel * SINGLES, a)
                     a, b, c = b, c, d

@@ -38,8 +38,11 @@ def for_kernels(points: Matrix) -> Matrix:
 
 
 def near_origin(points: Matrix) -> Matrix:
-    """A copy without any offset that a whole column shares, which would cost the digits of a mean. No value grows."""
-    return for_kernels(points - np.clip(0, points.min(axis=0), points.max(axis=0)))
+    """An exact copy without any offset that a whole column shares, which would cost means and products their digits."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    offset = np.clip(0, low, high)
+    # No value grows, and the offset has no digit finer than any of theirs.
+    return for_kernels(points - (offset - np.fmod(offset, np.spacing(np.maximum(-low, high)))))
 
 
 def distinct_rows(points: Matrix) -> Distinct:

@@ -1,5 +1,6 @@
 """The innermost loops: a few rows against one panel of points."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from analytics.engine.compiled import inlined, kernel, summing
 from analytics.engine.lanes import BYTES, DOUBLES, filled, load, magnitude, multiply_add, root, store
 from analytics.table import Indices, Matrix
+from analytics.threads import spans
 
 # How a sum over coordinates becomes a distance. A given matrix has no coordinates.
 SQUARED, EUCLIDEAN, MANHATTAN, GIVEN = range(4)
@@ -14,10 +16,13 @@ SQUARED, EUCLIDEAN, MANHATTAN, GIVEN = range(4)
 # Panels are [panel, coordinate, lane]: the same coordinate of neighbouring points lies side by side.
 Panels = np.ndarray
 
+# Of panels, counted once for each row that is measured against them.
+BYTES_PER_PIECE = 400_000_000
+
 
 def aligned(shape: tuple[int, ...], dtype: Any = np.float64) -> np.ndarray:
     """An empty array that starts on a cache line; a load that straddles two costs double."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + 64, dtype=np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + size].view(dtype).reshape(shape)
@@ -42,8 +47,14 @@ def padded(values: np.ndarray, panels: Panels, filler: float) -> np.ndarray:
 
 
 def rows_per_piece(panels: Panels) -> int:
-    """Enough rows for about a millisecond of work, so that handing them to a thread costs little."""
-    return int(np.clip(400_000_000 // max(panels.nbytes, 1), 64, 4096)) // 64 * 64
+    """Enough rows for some milliseconds of work, so that handing them over and reading the panels cost little."""
+    return min(max(BYTES_PER_PIECE // max(panels.nbytes, 1), 128), 4096) // 64 * 64
+
+
+def pieces_of(rows: int, panels: Panels) -> list[slice]:
+    """Rows that would fill only one piece are still halved, unless they are very little work."""
+    fewest = BYTES_PER_PIECE // 16 // panels.nbytes
+    return spans(rows, min(rows_per_piece(panels), max(rows // 2, fewest) // 4 * 4 + 4))
 
 
 @inlined
@@ -81,8 +92,31 @@ def four_rows(rows: Any, which: Indices, first: int, panels: Panels, panel: int,
 
 
 @inlined
+def four_by_products(
+    rows: Any, norms: Any, which: Indices, first: int, panels: Panels, lane_norms: Any, panel: int
+) -> Any:
+    """The squared distances of `four_rows` as |x|² + |y|² − 2xy, given the squared lengths of both sides."""
+    a, b, c, d = _four_of(which, first)
+    _, coordinates, width = panels.shape
+    by_a = by_b = by_c = by_d = filled(panels, 0)
+    for coordinate in range(coordinates):
+        lanes = load(panels, (panel * coordinates + coordinate) * width)
+        by_a = multiply_add(lanes, rows[np.uintp(a), coordinate], by_a)
+        by_b = multiply_add(lanes, rows[np.uintp(b), coordinate], by_b)
+        by_c = multiply_add(lanes, rows[np.uintp(c), coordinate], by_c)
+        by_d = multiply_add(lanes, rows[np.uintp(d), coordinate], by_d)
+    theirs = load(lane_norms, panel * width)
+    return (
+        multiply_add(by_a, -2, theirs + norms[np.uintp(a)]),
+        multiply_add(by_b, -2, theirs + norms[np.uintp(b)]),
+        multiply_add(by_c, -2, theirs + norms[np.uintp(c)]),
+        multiply_add(by_d, -2, theirs + norms[np.uintp(d)]),
+    )
+
+
+@inlined
 def one_row(rows: Any, row: int, panels: Panels, panel: int) -> Any:
-    """Squared distances from a single row, which memory limits and not arithmetic."""
+    """Squared distances from a single row. Memory limits this and not arithmetic, so products would gain nothing."""
     _, coordinates, width = panels.shape
     sums = filled(panels, 0)
     for coordinate in range(coordinates):
@@ -113,7 +147,11 @@ def four_distances(rows: Matrix, which: Indices, first: int, panels: Panels, pan
             load(panels, (start + c) * DOUBLES),
             load(panels, (start + d) * DOUBLES),
         )
-    sums = four_rows(rows, which, first, panels, panel, form == MANHATTAN)
+    return as_distances(four_rows(rows, which, first, panels, panel, form == MANHATTAN), form)
+
+
+@inlined
+def as_distances(sums: Any, form: int) -> Any:
     return (root(sums[0]), root(sums[1]), root(sums[2]), root(sums[3])) if form == EUCLIDEAN else sums
 
 

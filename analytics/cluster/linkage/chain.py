@@ -7,19 +7,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.cluster.linkage.clusters import Clusters, History, Rule, cost_of, no_history, record_merge, singletons
-from analytics.cluster.linkage.rows import Ground, Rows, claim, combined, empty_rows, fill_rows, release, replay
-from analytics.cluster.linkage.twigs import merge_twigs
+from analytics.cluster.linkage.between import Ground, Members, fill_matrix, ground_of
+from analytics.cluster.linkage.clusters import (
+    Clusters,
+    History,
+    Rule,
+    combined,
+    cost_of,
+    first_of,
+    no_history,
+    record_merge,
+    singletons,
+    some_of,
+)
+from analytics.cluster.linkage.rows import Rows, claim, empty_rows, fill_rows, release, replay
+from analytics.cluster.linkage.twigs import lists_of_clusters, lists_of_points, merge_twigs
 from analytics.engine.compiled import inlined, kernel
 from analytics.engine.lanes import DOUBLES, below, load, lowest_bit, multiply_add, store
 from analytics.engine.nearest import Nearest, no_nearest, offer
-from analytics.engine.tiles import GIVEN, packed
+from analytics.engine.tiles import GIVEN
 from analytics.journal import Journal
 from analytics.table import Indices, Matrix, Vector
 
 # One row alone would cost a whole reading of the table, so those likely to be needed next come with it.
 POINTS_AT_ONCE = 24
 FEWEST_ROWS = 2 * POINTS_AT_ONCE
+# Lists of clusters cost a reading of all pairs. They are made again while they leave at most this share.
+MOST_LEFT = 0.85
 
 
 class Chain(NamedTuple):
@@ -32,38 +46,64 @@ class Chain(NamedTuple):
 
 
 def merges_by_chain(points: Matrix, form: int, weights: Vector, rule: Rule, memory: int, journal: Journal) -> Matrix:
-    """`memory` bounds the bytes of the cached rows."""
-    clusters, twigs = singletons(weights, rule), no_history(len(points) - 1)
-    with journal.part(0, 0.3):
-        twigs = _first(twigs, 0 if form == GIVEN else merge_twigs(points, form, clusters, twigs, rule, journal))
-    heads = np.flatnonzero(clusters.points)
-    left = Clusters._make(np.pad(column[heads], (0, DOUBLES), mode="edge") for column in clusters)
-    with journal.part(0.3, 1):
-        rest = _merge_the_rest(Ground(points, packed(points), form, twigs, heads), left, rule, memory, journal)
-    rest = rest._replace(kept=heads[rest.kept], gone=heads[rest.gone])
-    merges = np.vstack([np.column_stack([part.kept, part.gone, part.height]) for part in (twigs, rest)])
+    """`memory` bounds the bytes of the cached rows. While they would not all fit, lists make the clusters fewer."""
+    count, every = len(points), np.arange(len(points))
+    clusters, members = some_of(singletons(weights, rule), every), Members(every, every, np.ones(count))
+    made: list[Matrix] = []
+    done, listing = 0.0, form != GIVEN
+    while listing:
+        with journal.part(done, done := done + 0.3 * (0.9 - done)):
+            if made:
+                lists = lists_of_clusters(ground_of(points, form, members), clusters, rule, journal.advance)
+            else:
+                lists = lists_of_points(points, form, rule, journal.advance)
+        history, merged = merge_twigs(points, form, members, lists, clusters, rule)
+        made.append(_by_points(history, members))
+        members, heads = _smallest_first(merged, clusters)
+        listing = (len(made) == 1 or len(heads) <= MOST_LEFT * count) and len(heads) > _rows_that_fit(
+            len(heads), memory
+        )
+        count, clusters = len(heads), some_of(clusters, heads)
+    with journal.part(done, 1):
+        history = _merge_the_rest(ground_of(points, form, members), clusters, rule, memory, journal)
+    merges = np.vstack([*made, _by_points(history, members)])
     return merges[np.argsort(merges[:, 2], kind="stable")]
 
 
+def _by_points(history: History, members: Members) -> Matrix:
+    heads = members.points[members.starts()[:-1]]
+    return np.column_stack([heads[history.kept], heads[history.gone], history.height])
+
+
+def _smallest_first(members: Members, clusters: Clusters) -> tuple[Members, Indices]:
+    """Number the living clusters by their points, and give their former numbers too."""
+    heads = np.unique(members.rows)
+    heads = heads[np.argsort(clusters.points[heads], kind="stable")]
+    numbers = np.empty(len(clusters.points), dtype=np.intp)
+    numbers[heads] = np.arange(len(heads))
+    order = np.argsort(numbers[members.rows], kind="stable")
+    return Members(members.points[order], numbers[members.rows[order]], members.parts[order]), heads
+
+
+def _rows_that_fit(count: int, memory: int) -> int:
+    return min(count, max(FEWEST_ROWS, memory // (8 * count)))
+
+
 def _merge_the_rest(ground: Ground, clusters: Clusters, rule: Rule, memory: int, journal: Journal) -> History:
-    count = len(ground.heads)
-    rows, history = empty_rows(count, min(count, max(FEWEST_ROWS, memory // (8 * count)))), no_history(count - 1)
+    count = int(ground.members.rows[-1]) + 1
+    rows, history = empty_rows(count, _rows_that_fit(count, memory)), no_history(count - 1)
     if len(rows.owner) == count:
         rows.owner[:] = rows.of_cluster[:] = np.arange(count)
         with journal.part(0, 0.7):
-            fill_rows(rows, rows.owner, ground, _first(history, 0), rule, journal.advance)
+            fill_matrix(rows.values, ground, rule, journal.advance)
     open_within = np.where(np.arange(len(clusters.within)) < count, clusters.within, -np.inf)
     chain = Chain(np.zeros(count, dtype=np.intp), np.full(count, np.inf), open_within, np.zeros(2, dtype=np.intp))
     wanted = no_nearest(1, POINTS_AT_ONCE)
     while claimed := _follow(chain, clusters, rows, history, rule, wanted):
         merges = int(chain.length_and_merges[1])
-        fill_rows(rows, wanted.names[0, :claimed], ground, _first(history, merges), rule, None)
+        fill_rows(rows, wanted.names[0, :claimed], ground, first_of(history, merges), rule)
         journal.advance(merges / count)
     return history
-
-
-def _first(history: History, merges: int) -> History:
-    return History._make(column[:merges] for column in history)
 
 
 @kernel

@@ -4,11 +4,12 @@ Between two clusters it takes a weighted mean of those distances, or the largest
 by one of its points.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analytics.engine.compiled import inlined
+from analytics.engine.lanes import DOUBLES, if_below, multiply_add
 from analytics.table import Indices, Vector
 
 MEAN, LARGEST, SMALLEST = range(3)
@@ -50,6 +51,23 @@ def singletons(weights: Vector, rule: Rule) -> Clusters:
 
 def no_history(merges: int) -> History:
     return History(np.empty(merges, dtype=np.intp), np.empty(merges, dtype=np.intp), np.empty(merges), np.empty(merges))
+
+
+def some_of(clusters: Clusters, which: Indices) -> Clusters:
+    """Padded, so that kernels can load whole lanes."""
+    which = np.concatenate([which, np.full(DOUBLES, which[-1])])
+    return Clusters._make(column[which] for column in clusters)
+
+
+def first_of(history: History, merges: int) -> History:
+    return History._make(column[:merges] for column in history)
+
+
+@inlined
+def combined(left: Any, right: Any, left_part: Any, right_part: Any, rule: Rule) -> Any:
+    if rule.combine == MEAN:
+        return multiply_add(right, right_part, left * left_part)
+    return if_below(left, right, right, left) if rule.combine == LARGEST else if_below(left, right, left, right)
 
 
 @inlined

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import is_valid_linkage
 from scipy.spatial.distance import cdist
 
 from analytics.cluster import hierarchical
+from analytics.cluster.linkage import chain, twigs
 from analytics.journal import Journal
 from analytics.recipe.cluster import LINKAGES, Hierarchical
 from tests.analytics.awkward import SHAPES, awkward, tables
@@ -68,8 +69,26 @@ def test_each_merge_joins_a_closest_pair(shape, linkage, data):
 
 @pytest.mark.parametrize("linkage", ["ward.d", "complete", "average", "mcquitty"])
 @pytest.mark.parametrize("shape", ["plain", "wide range", "duplicates"])
-def test_the_tree_is_the_same_when_few_rows_fit_the_memory(monkeypatch, linkage, shape):
+@pytest.mark.parametrize("most_left", [0, chain.MOST_LEFT], ids=["cached rows", "new lists"])
+def test_the_tree_is_the_same_when_few_rows_fit_the_memory(monkeypatch, linkage, shape, most_left):
     points = awkward(shape, 1500, 8, seed=3)
     with_room = tree_of(points, linkage)
     monkeypatch.setattr(hierarchical, "BYTES_FOR_ROWS", 1)
+    monkeypatch.setattr(chain, "MOST_LEFT", most_left)
     assert_allclose(tree_of(points, linkage), with_room, rtol=1e-10)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("linkage", "distance"), [("ward.d2", "pearson"), ("ward.d", "manhattan"), ("complete", "euclidean")]
+)
+def test_short_lists_of_clusters_prove_only_closest_pairs(monkeypatch, shape, linkage, distance):
+    points = awkward(shape, 300, 20, seed=4)
+    points = points[np.ptp(points, axis=1) > 0]
+    for name in ("BYTES_FOR_ROWS", "BYTES_FOR_WARD_ROWS"):
+        monkeypatch.setattr(hierarchical, name, 1)
+    for name in ("LISTED_POINTS", "LISTED_CLUSTERS"):
+        monkeypatch.setattr(twigs, name, 3)
+    monkeypatch.setattr(chain, "MOST_LEFT", 0.99)
+    matrix = cdist(points, points, SCIPY_NAMES.get(distance, distance))
+    assert_each_merge_joins_a_closest_pair(tree_of(points, linkage, distance), matrix, linkage, atol=1e-12)
