@@ -58,6 +58,7 @@ TABLES: dict[str, Callable[[], np.ndarray]] = {
     "bladder": bladder,
     "mammary": lambda: prepared("GSE60450_Lactation-GenewiseCounts.txt"),
     "tissues": lambda: prepared("hpa_tissue_consensus.tsv.gz"),
+    "small": lambda: z_scores(blobs(500, 12, 1)),
     "few-samples": lambda: z_scores(blobs(12_000, 4, 1)),
     "many-samples": lambda: z_scores(blobs(5_000, 1_000, 0.3)),
     # Whole numbers give tied distances, and then two right trees need not be the same.
