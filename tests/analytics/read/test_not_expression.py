@@ -19,7 +19,7 @@ def test_measurements_may_have_ids(read, text, ids):
 
 
 def flowers(header, first=""):
-    rows = (f"{first.format(n=n, far=1000 + 7 * n)}{n % 5 + 0.5},{n % 3 + 0.25},{'ab'[n % 2]}" for n in range(1, 13))
+    rows = (f"{first.format(n=n, far=1000 + 7 * n)}{n % 5 + 4.5},{n % 3 + 0.25},{'ab'[n % 2]}" for n in range(1, 13))
     return "\n".join([header, *rows])
 
 
@@ -30,15 +30,27 @@ def flowers(header, first=""):
         (flowers("sep=,\nlength,width,species"), True),
         (flowers(",length,width,class", "{n},"), True),
         (flowers("Id,length,width,species", "{n},"), True),
-        (flowers("name,s1,s2,family", "g{n},"), False),
-        (flowers("x,s1,s2,family", "{far},"), False),
-        (flowers("s1,s2,biotype"), False),
+        (flowers("x,liver,heart,family", "g{n},"), False),
+        (flowers("x,liver,heart,family", "{far},"), False),
+        (flowers("liver,heart,biotype"), False),
+        (flowers("s1,s2,regulation"), False),
     ],
 )
 def test_unnamed_rows_in_classes_are_taken_for_measurements(read, text, is_measured):
     reading = read(text)
     assert (reading.table.kind == "measurements") == is_measured
     assert reading.table.values.shape == ((2, 12) if is_measured else (12, 2))
+
+
+@pytest.mark.parametrize(("row", "kind"), [("{n},{m}", "counts"), ("{n}.5,{m}.5", "logged")])
+def test_columns_on_one_scale_are_samples_even_beside_a_class(read, row, kind):
+    rows = (f"{row.format(n=n % 7, m=n % 9)},{'ab'[n % 2]}" for n in range(30))
+    assert read("\n".join(["liver,heart,regulation", *rows])).table.kind == kind
+
+
+def test_repeated_symbols_under_an_unknown_heading_are_no_classes(read):
+    rows = (f"g{n // 3},{n % 3 + 0.5},{n % 3 + 9.5}" for n in range(120))
+    assert read("\n".join(["hit,liver,heart", *rows])).table.kind == "logged"
 
 
 FORMS = {
