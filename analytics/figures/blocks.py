@@ -15,6 +15,10 @@ Column: TypeAlias = tuple[str, Literal["text", "number", "cluster", "bar", "deta
 class Source(Protocol):
     """A Chart, or something Stored that makes one as the reader chooses. It may slice arrays, but not compute."""
 
+    @property
+    def room(self) -> int:
+        """The pixels that it takes on the page before the reader has chosen anything."""
+
     def chart(self, views: Views, choices: Choices) -> Chart | Window: ...
 
 

@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from analytics.figures import genes, long_table, ranking, roc, scatter, variants  # noqa: F401
-from analytics.figures.blocks import Block, Explorer, Figure, Folded, Section, Source
+from analytics.figures.blocks import Block, Explorer, Figure, Folded, Section
 from analytics.figures.chart import Chart, Choices
-from analytics.figures.heatmap import Heatmap, Window
+from analytics.figures.heatmap import Window
 from analytics.figures.stored import Views
-
-PIXELS_AROUND_PANEL, PIXELS_FOR_AXIS, PIXELS_FOR_HEATMAP = 35, 80, 780
 
 Part = TypeVar("Part", bound=Section | Block)
 
@@ -28,16 +26,10 @@ def chart_in(views: Views, name: str, choices: Choices) -> Chart | Window | None
     return views.load(f"figure_{name}").chart(views, choices) if views.has(f"figure_{name}") else None
 
 
-def _room(views: Views, source: Source) -> int:
-    if isinstance(source, Heatmap) or isinstance(chart := source.chart(views, {}), Window):
-        return PIXELS_FOR_HEATMAP
-    return -(-len(chart.panels) // chart.columns) * (chart.height + PIXELS_AROUND_PANEL) + PIXELS_FOR_AXIS
-
-
 def _with_figures_kept(views: Views, part: Part) -> Part:
     if isinstance(part, Figure) and part.source:
         views.keep(f"figure_{part.name}", part.source)
-        return replace(part, source=None, room=_room(views, part.source))
+        return replace(part, source=None, room=part.source.room)
     if isinstance(part, Section | Folded | Explorer):
         blocks: list[Any] = [_with_figures_kept(views, block) for block in part.blocks]
         return replace(part, blocks=blocks)

@@ -14,6 +14,13 @@ Numbers: TypeAlias = np.ndarray
 # What the reader picked in a figure's controls, by the control's name.
 Choices: TypeAlias = Mapping[str, str]
 
+PIXELS_AROUND_PANEL, PIXELS_FOR_AXIS = 35, 80
+
+
+def room_for(height: int, panels: int = 1, columns: int = 1) -> int:
+    """The pixels that a chart takes on the page."""
+    return -(-panels // columns) * (height + PIXELS_AROUND_PANEL) + PIXELS_FOR_AXIS
+
 
 @dataclass(frozen=True)
 class Axis(Stored):
@@ -174,6 +181,10 @@ class Chart(Stored):
     controls: Sequence[Control] = field(default_factory=list)
     # Whether its Points' members are the result's objects.
     selectable: bool = False
+
+    @property
+    def room(self) -> int:
+        return room_for(self.height, len(self.panels), self.columns)
 
     def chart(self, views: Views, choices: Choices) -> "Chart":
         return self

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analytics.figures.chart import Axis, Chart, Choices, Control, Line, Mark, Panel
+from analytics.figures.chart import Axis, Chart, Choices, Control, Line, Mark, Panel, room_for
 from analytics.figures.grid import GRID, Cloud, Grid
 from analytics.figures.palette import MOST_DRAWN
 from analytics.figures.stored import Stored, Views
@@ -14,11 +14,15 @@ MOST_CORRELATED = 12
 MOST_SAMPLES = 1000
 MOST_MEMBERS = 120
 MOST_POINTS = 30_000
+MOST_DOTS = 70
+GENE_HEIGHT, MEMBERS_HEIGHT = 170, 220
 
 
 @dataclass(frozen=True)
 class GeneProfile(Stored):
     """Of the gene whose ID is the choice `gene`, or else of the first."""
+
+    room = room_for(GENE_HEIGHT)
 
     def chart(self, views: Views, choices: Choices) -> Chart:
         grid: Grid = views.load(GRID)
@@ -26,15 +30,17 @@ class GeneProfile(Stored):
         place, name = grid.find_gene(views, choices.get("gene", "")) or (0, genes.names[grid.genes.order[0]])
         shown, across = _samples(views, grid)
         values, x = grid.as_analysed(np.array([place]))[0, shown], np.arange(len(shown))
-        marks: list[Mark] = [Line(x, values, "ink", name, dots=len(shown) <= 70)]
+        marks: list[Mark] = [Line(x, values, "ink", name, dots=len(shown) <= MOST_DOTS)]
         if grid.genes.k and (number := _clusters(grid)[place]):
             mean = grid.as_analysed(_some_members(grid, number, 2000)).mean(axis=0)[shown]
             marks.insert(0, Line(x, mean, int(number), f"Mean of cluster {number}", dashed=True))
-        return Chart(name, [Panel(across, Axis(grid.unit), marks)], height=170)
+        return Chart(name, [Panel(across, Axis(grid.unit), marks)], height=GENE_HEIGHT)
 
 
 @dataclass(frozen=True)
 class Members(Stored):
+    room = room_for(MEMBERS_HEIGHT)
+
     def chart(self, views: Views, choices: Choices) -> Chart:
         grid: Grid = views.load(GRID)
         numbers = [str(number) for number in range(1, min(grid.genes.k, MOST_DRAWN) + 1)]
@@ -47,7 +53,9 @@ class Members(Stored):
         size = int(np.count_nonzero(_clusters(grid) == number))
         caption = f"{len(y)} of its {size:,} {grid.genes.noun}, evenly spread over the heatmap." * (len(y) < size)
         panel = Panel(across, Axis(grid.unit), [lines])
-        return Chart(f"Members of cluster {number}", [panel], height=220, caption=caption, controls=[control])
+        return Chart(
+            f"Members of cluster {number}", [panel], height=MEMBERS_HEIGHT, caption=caption, controls=[control]
+        )
 
 
 def gene_facts(views: Views, grid: Grid, gene_id: str) -> dict[str, Any] | None:

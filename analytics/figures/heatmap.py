@@ -66,6 +66,8 @@ class Window(Stored):
 class Heatmap(Stored):
     """The choices `rows` and `columns` are places, as in `100-250`, and `k` previews another cut of the tree."""
 
+    room = 780
+
     def chart(self, views: Views, choices: Choices) -> Window:
         grid: Grid = views.load(GRID)
         colour = Control.of("values", "Colour by", [RELATIVE, "Values as analysed"][not grid.relative :], choices)

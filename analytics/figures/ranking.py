@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.figures.chart import Axis, Chart, Choices, Control, Panel
+from analytics.figures.chart import Axis, Chart, Choices, Control, Panel, room_for
 from analytics.figures.grid import Cloud
 from analytics.figures.scatter import coloured_points
 from analytics.figures.stored import Stored, Views
 from analytics.phrases import quoted
 
 BY_TRUST = "Trustworthiness"
+HEIGHT = 220
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Ranking(Stored):
     maps: Sequence[RankedMap]
     labels: Sequence[str]
     labelled: bool
+
+    @property
+    def columns(self) -> int:
+        return {5: 3, 6: 3}.get(len(self.maps), min(len(self.maps), 4))
+
+    @property
+    def room(self) -> int:
+        return room_for(HEIGHT, len(self.maps), self.columns)
 
     def chart(self, views: Views, choices: Choices) -> Chart:
         cloud: Cloud = views.load(self.cloud)
@@ -59,5 +68,4 @@ class Ranking(Stored):
             else "keeps true neighbours together best. The score is each map’s trustworthiness."
         )
         caption = f"Suggested: {ranked[0].title}, which {virtue}"
-        columns = {5: 3, 6: 3}.get(len(panels), min(len(panels), 4))
-        return Chart("Maps compared", panels, columns, height=220, caption=caption, controls=[by])
+        return Chart("Maps compared", panels, self.columns, height=HEIGHT, caption=caption, controls=[by])

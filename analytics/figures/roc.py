@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analytics.figures.chart import Axis, Chart, Choices, Control, Line, Mark, Panel, Points
+from analytics.figures.chart import Axis, Chart, Choices, Control, Line, Mark, Panel, Points, room_for
 from analytics.figures.stored import Stored, Views
 from analytics.phrases import quoted
 
 # A little past 0 and 1, or a curve along the edge would be cut in half.
 ENDS = (-0.03, 1.03)
+HEIGHT = 380
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Roc(Stored):
     curves: Sequence[RocCurve]
     areas: Sequence[float]
 
+    room = room_for(HEIGHT)
+
     def chart(self, views: Views, choices: Choices) -> Chart:
         which = Control.of("class", "Class", self.classes, choices)
         curve, name = self.curves[which.place], quoted(which.chosen)
@@ -56,4 +59,4 @@ class Roc(Stored):
         )
         panel = Panel(Axis("1 − specificity", limits=ENDS), Axis("Sensitivity", limits=ENDS), marks)
         slider = replace(threshold, slider=True)
-        return Chart("ROC curve", [panel], height=380, caption=caption, controls=[which, slider])
+        return Chart("ROC curve", [panel], height=HEIGHT, caption=caption, controls=[which, slider])

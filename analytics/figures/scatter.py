@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.figures.chart import Axis, Chart, Choices, Control, Links, Mark, Panel, Points
+from analytics.figures.chart import Axis, Chart, Choices, Control, Links, Mark, Panel, Points, room_for
 from analytics.figures.display import short_labels
 from analytics.figures.grid import GRID, OBJECTS, Cloud, Colouring, Grid
 from analytics.figures.labels import uncrowded
@@ -18,6 +18,7 @@ MOST_NAMED = 100
 MOST_ATTRIBUTES = 5000
 # Up to this many objects have their names beside them unasked.
 FEW_OBJECTS = 30
+HEIGHT = 460
 SHOWN = ("Shown", "Hidden")
 
 
@@ -42,6 +43,8 @@ class Scatter(Stored):
     equal: bool = False
     attributes: Attributes | None = None
     marked: Sequence[int] = ()
+
+    room = room_for(HEIGHT)
 
     def chart(self, views: Views, choices: Choices) -> Chart:
         cloud: Cloud = views.load(self.cloud)
@@ -70,7 +73,7 @@ class Scatter(Stored):
             marks += [uncrowded(places[named], [names[it] for it in named], extent, ink)]
         x, y, *z = (Axis(self.axes[axis]) for axis in shown)
         panel = Panel(x, y, marks, z=next(iter(z), None), equal=self.equal)
-        return Chart(self.title, [panel], height=460, controls=controls, selectable=self.cloud == OBJECTS)
+        return Chart(self.title, [panel], height=HEIGHT, controls=controls, selectable=self.cloud == OBJECTS)
 
     def _expression(self, views: Views, gene_id: str) -> list[Colouring]:
         if self.cloud != OBJECTS or not gene_id:

@@ -15,6 +15,10 @@ class Variants(Stored):
     # Of its control. Variants within Variants need different ones.
     name: str = "variant"
 
+    @property
+    def room(self) -> int:
+        return self.charts[0].room
+
     def chart(self, views: Views, choices: Choices) -> Chart:
         control = Control.of(self.name, self.title, self.names, choices)
         chart = self.charts[control.place].chart(views, choices)
