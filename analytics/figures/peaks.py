@@ -1,6 +1,7 @@
 """The genes that are high in a sample or group: the cluster, or the branch of the tree, that holds them best."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,47 +11,76 @@ from analytics.figures.stored import Views
 from analytics.phrases import counted, listed, quoted
 
 SHORTEST_PART_OF_A_NAME = 3
+# Genes with a lower mean z-score are not high at all.
+LEAST_MEAN = 0.2
+
+
+class _Run(NamedTuple):
+    """Neighbouring places. `number` is their cluster's, or for a branch the k of its cut."""
+
+    number: int
+    start: int
+    stop: int
+    size: str
 
 
 def peak_facts(views: Views, grid: Grid, name: str) -> dict[str, Any] | None:
-    """The genes' places from `start` up to `stop`, the `k` at which they are one cluster, and a sentence about them."""
+    """The genes' places from `start` up to `stop`, the `k` at which they are one cluster, and a sentence about them.
+
+    Where no genes are high there is only the sentence.
+    """
     genes = grid.genes
     if genes.k < 1 or not (found := _samples_called(views.load(grid.samples.cloud), name)):
         return None
     samples, where = found
-    sums = np.append(0, np.cumsum(grid.values[:, samples].mean(axis=1), dtype=float))
+    # One pass over the table, with no copy of a large group's columns.
+    weights = np.zeros(grid.values.shape[1], grid.values.dtype)
+    weights[samples] = 1 / len(samples)
+    sums = np.append(0, np.cumsum(np.einsum("ij,j->i", grid.values, weights), dtype=float))
 
-    def best_of(runs: np.ndarray) -> tuple[int, int, int, str]:
+    def best_of(runs: np.ndarray) -> _Run | None:
         """By the sum of squares that a run explains, so that neither a few odd genes nor many dull ones win."""
-        totals, sizes = sums[runs[:, 2]] - sums[runs[:, 1]], runs[:, 2] - runs[:, 1]
-        best = (totals / np.sqrt(sizes)).argmax()
+        sizes = runs[:, 2] - runs[:, 1]
+        means = (sums[runs[:, 2]] - sums[runs[:, 1]]) / sizes
+        if not (high := means >= LEAST_MEAN).any():
+            return None
+        best = (high * means * np.sqrt(sizes)).argmax()
         number, start, stop = runs[best].tolist()
-        mean = totals[best] / sizes[best]
-        return number, start, stop, f"{counted(stop - start, genes.noun[:-1])} with a mean z-score of {mean:z.1f}"
+        size = f"{counted(stop - start, genes.noun[:-1])} with a mean z-score of {means[best]:.1f}"
+        return _Run(number, start, stop, size)
 
     bands = bands_of(genes, 0, len(genes.order))
-    number, start, stop, size = best_of(bands[bands[:, 0] > 0])
-    text, k = f"Cluster {number} stands out most in {where}: {size}.", genes.k
-    if len(branches := _branches(genes)) and (branch := best_of(branches))[1:3] != (start, stop):
-        k, start, stop, size = branch
-        text += f" A cut into {k} sets apart a clearer branch: {size}."
-    return {"start": start, "stop": stop, "k": k, "text": f"{text} Those are now selected."}
+    text, k = f"No cluster stands out in {where}.", genes.k
+    if run := best_of(bands[bands[:, 0] > 0]):
+        text = f"Cluster {run.number} stands out most in {where}: {run.size}."
+    if (branch := best_of(_branches(genes))) and (not run or (branch.start, branch.stop) != (run.start, run.stop)):
+        run, k = branch, branch.number
+        text += f" A cut into {k} sets apart a clearer branch: {run.size}."
+    if not run:
+        return {"text": text}
+    return {"start": run.start, "stop": run.stop, "k": k, "text": f"{text} Those are now selected."}
 
 
 def _samples_called(cloud: Cloud, name: str) -> tuple[np.ndarray, str] | None:
-    """A sample, else a group, else the samples that have it in their names: liver for liver_1 and liver_2."""
+    """A sample, else a group, else the samples that have it as words of their names: liver for liver_1 and liver2."""
 
     def plain(text: str) -> str:
         return text.casefold().replace("_", " ").strip()
 
     wanted, ids = plain(name), [plain(it) for it in cloud.ids]
     if wanted in ids:
-        return np.array([ids.index(wanted)]), quoted(cloud.ids[ids.index(wanted)])
+        sample = cloud.ids.index(name) if name in cloud.ids else ids.index(wanted)
+        return np.array([sample]), quoted(cloud.ids[sample])
     for colouring in cloud.colourings:
         for code, group in enumerate(colouring.classes or []):
             if plain(group) == wanted:
-                return np.flatnonzero(colouring.values == code), quoted(group)
-    alike = [at for at, it in enumerate(ids) if wanted in it] if len(wanted) >= SHORTEST_PART_OF_A_NAME else []
+                return np.flatnonzero(colouring.values == code), f"{quoted(group)} of {quoted(colouring.name)}"
+    if len(wanted) < SHORTEST_PART_OF_A_NAME:
+        return None
+    # "Treated" is not in "untreated", nor "day1" in "day14".
+    before, after = (r"\d" if end.isdigit() else r"[^\W\d]" for end in (wanted[0], wanted[-1]))
+    as_words = re.compile(f"(?<!{before}){re.escape(wanted)}(?!{after})")
+    alike = [at for at, it in enumerate(ids) if as_words.search(it)]
     return (np.array(alike), listed([cloud.ids[at] for at in alike], most=3)) if 0 < len(alike) < len(ids) else None
 
 

@@ -45,8 +45,14 @@ GENE_TRAIT = Names(
     "(?:n|num|numberof)exons|exons|exoncount|(?:gene)?(?:description|biotype)|genetype|codeclass|class|cluster|module",
 )
 TIME = Names(
-    "(?:time|timepoint|minute|hour|day|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|d|days|weeks)?|zt|ct|[hd]p[if]"
+    "(?:time|timepoint|minute|hour|day|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|d|days|weeks)?|zt|[hd]p[if]"
 )
+# Groupings of samples that are seldom what an experiment is about.
+TECHNICAL = Names(
+    ".*batch.*|(?:bio|tech|biological|technical)?rep(?:licate)?(?:id|no|number)?",
+    "(?:seq|sequencing)?(?:lane|run|plate|flowcell|chip|slide)(?:id|no|number)?",
+)
+DONOR = Names("(?:donor|patient|subject|individual|animal|mouse|pair)(?:id|no|number)?")
 OUTCOME = Names("event|censor(?:ed|ing)?|dea(?:d|th)|vitalstatus|surv(?:ival)?.*|(?:os|pfs|dfs|rfs)(?:event|status)")
 SAMPLE_TRAIT = Names(
     "(?:time|timepoint|age|dose|day|hour|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|days|weeks|months|years)?",

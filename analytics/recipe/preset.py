@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from analytics.read.vocabulary import TECHNICAL
 from analytics.recipe.distances import fitted_to_distances
 from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
@@ -32,7 +33,9 @@ class TableFacts:
 
     @property
     def only_grouping(self) -> str | None:
-        return next(iter(self.smallest_groups)) if len(self.smallest_groups) == 1 else None
+        """Batches and the numbers of replicates are nobody's classes."""
+        names = [name for name in self.smallest_groups if name not in TECHNICAL]
+        return names[0] if len(names) == 1 else None
 
     def described_by(self, column: str) -> str:
         """The objects that a predictor of this column is about."""

@@ -12,6 +12,7 @@ from analytics.figures.palette import MOST_DRAWN
 from analytics.figures.stored import Views
 from analytics.objects import Objects
 from analytics.phrases import quoted
+from analytics.sections.behaviour import Behaviour
 from analytics.sections.profiles import Profiles
 from analytics.table import Indices, Vector
 
@@ -28,16 +29,16 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     hint = "A silhouette near 1 means that a cluster stands apart, and one near 0 that it blends into its neighbours."
     if len(clustering.sizes) > MOST_DRAWN:
         hint += f" The {MOST_DRAWN} largest are shown; clusters.tsv has all."
-    labels, has_profiles = clustering.labels, analysis.reading.table.kind != "distances"
-    profiles = Profiles(analysis, objects, labels, shown_clusters(labels)) if has_profiles else None
-    in_words = profiles.in_words() if profiles else {}
+    labels, numbers = clustering.labels, shown_clusters(clustering.labels)
+    behaviour = Behaviour(analysis, objects, labels, numbers) if analysis.recipe.objects == "genes" else None
+    in_words = behaviour.columns() if behaviour else {}
     blocks: list[Block] = [Text(hint), _sizes(objects, labels, widths, analysis.object_noun, in_words)]
     if analysis.survey and not analysis.survey.has_clusters:
         blocks.insert(0, Text(analysis.survey.verdict(analysis.object_noun), "caution"))
     if analysis.agreement:
         blocks += _known_classes(analysis.agreement, analysis.recipe.label or "")
-    if profiles:
-        blocks += profiles.blocks()
+    if analysis.reading.table.kind != "distances":
+        blocks += Profiles(analysis, objects, labels, numbers, behaviour).blocks()
     yield Section("clusters", "Clusters", blocks)
 
 

@@ -1,7 +1,6 @@
 """How well the predictor does on objects that it has not seen, and what it says of a second table."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from analytics.analysis import Analysis
 from analytics.compare.design import FOUND_CLUSTERS
 from analytics.evaluate.evaluation import Evaluation, reliability_of
 from analytics.evaluate.measures import ClassMeasures
-from analytics.figures.blocks import Block, Folded, Heading, Listing, Section, Text
+from analytics.figures.blocks import Block, Column, Folded, Heading, Listing, Section, Text
 from analytics.figures.display import display_names
 from analytics.figures.stored import Views
 from analytics.phrases import counted, quoted
@@ -178,7 +177,7 @@ def _labels(found: Evaluation, noun: str) -> Iterator[Block]:
         [name, classes[value] if classes else f"{value:.4g}", *[f"{index:.0f}"] * reliable]
         for name, value, index in zip(ids.head(MOST_ROWS), predicted, indices, strict=False)
     ]
-    columns: list[tuple[str, Literal["text", "number"]]] = [
+    columns: list[Column] = [
         ("ID", "text"),
         ("Predicted", "text" if classes else "number"),
         ("Reliability", "number"),

@@ -9,7 +9,7 @@ from analytics.figures.blocks import Block, Figure, Heading, Section, Text
 from analytics.figures.chart import Axis, Bars, Boxes, Cells, Chart, Colour, Panel
 from analytics.figures.scatter import Scatter
 from analytics.figures.stored import Views
-from analytics.phrases import listed, quoted
+from analytics.phrases import listed
 from analytics.quality import (
     FEWEST_TO_COMPARE,
     LINEAR_KINDS,
@@ -22,13 +22,13 @@ from analytics.reduce.pca import principal_components
 from analytics.sections.axes import drawn_axes
 from analytics.sections.clouds import cloud_of
 from analytics.sections.conditions import in_groups
+from analytics.sections.replicates import replicates_verdict
 from analytics.table import Indices, Matrix
 from analytics.threads import in_order
 
 MOST_SAMPLES = 400
 MOST_VARIABLE = 2000
 MOST_MARKED = 16
-MOST_STRAYS_TOLD = 3
 BOX = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
@@ -42,7 +42,6 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
 
 
 def _verdict(analysis: Analysis, quality: Quality) -> Iterator[Block]:
-    """Outliers, and samples that are nearer to another group than to their own replicates, as swapped ones are."""
     raw, correlations = analysis.normalized.raw, quality.correlations
     if correlations is None or len(correlations) < FEWEST_TO_COMPARE:
         return
@@ -50,26 +49,8 @@ def _verdict(analysis: Analysis, quality: Quality) -> Iterator[Block]:
         yield Text(f"Possible outliers: {listed(outliers)}. The notes say why.", "caution")
     else:
         yield Text("No sample stands out as an outlier.", "finding")
-    if not (groups := in_groups(raw.samples, analysis.recipe)):
-        return
-    own = groups.of_sample
-    nearest = own[(correlations - 3 * np.eye(len(own))).argmax(axis=1)]
-    replicated = np.bincount(own)[own] > 1
-    strays = np.flatnonzero((nearest != own) & replicated).tolist()
-    if not strays:
-        which = "sample" if replicated.all() else "sample that has replicates"
-        yield Text(f"Every {which} is most like another of its own group.", "finding")
-        return
-    told = [
-        f"{quoted(raw.sample_ids[at])} ({groups.names[own[at]]}) is nearest to {quoted(groups.names[nearest[at]])}"
-        for at in strays[:MOST_STRAYS_TOLD]
-    ]
-    yield Text(
-        f"{len(strays):,} of the {len(own):,} samples {'is' if len(strays) == 1 else 'are'} most like one of another "
-        f"group: {'; '.join(told)}{'; and others' * (len(strays) > len(told))}. That is usual where groups differ "
-        "little or donors differ much. Otherwise, check the labels for a swap.",
-        "finding",
-    )
+    if groups := in_groups(raw.samples, analysis.recipe):
+        yield replicates_verdict(correlations, len(quality.after), raw.sample_ids.to_list(), groups)
 
 
 def _by_sample(analysis: Analysis, quality: Quality) -> Iterator[Block]:

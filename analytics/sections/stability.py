@@ -9,7 +9,7 @@ from analytics.explain.stability import DOUBTFUL, DRAWN, HIGHLY_STABLE, STABLE, 
 from analytics.figures.blocks import Block, Figure, Section, Text
 from analytics.figures.chart import Axis, Bars, Chart, Colour, Mark, Panel, Rule
 from analytics.figures.stored import Views
-from analytics.phrases import counted
+from analytics.phrases import counted, joined
 from analytics.table import Indices, Mask
 
 MOST_BARS = 60
@@ -59,7 +59,7 @@ def _named(chosen: Mask) -> str:
     numbers = [str(number) for number in np.flatnonzero(chosen) + 1]
     if len(numbers) > MOST_NAMED:
         numbers[MOST_NAMED:] = [f"{len(numbers) - MOST_NAMED:,} more"]
-    return f"clusters {', '.join(numbers[:-1])} and {numbers[-1]}" if len(numbers) > 1 else f"cluster {numbers[0]}"
+    return f"cluster{'s' * (len(numbers) > 1)} {joined(numbers)}"
 
 
 def _chart(found: Recovery, sizes: Indices, noun: str) -> Chart:

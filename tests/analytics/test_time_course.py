@@ -1,10 +1,7 @@
-import numpy as np
 import polars as pl
 import pytest
 
-from analytics.time_course import cycle_of, time_course_of, trend_in_words
-
-HOURS = np.arange(0, 49, 3.0)
+from analytics.time_course import time_course_of
 
 
 def course(names="abcd", **columns):
@@ -20,6 +17,8 @@ def course(names="abcd", **columns):
         (course(["WT_0h_1", "WT_1.5h_1", "WT_12h_1", "WT_2d_1"]), [0, 1.5, 12, 48], "Time (hours)"),
         (course(["ZT2", "ZT8", "liver.ZT14", "ZT20_a"]), [2, 8, 14, 20], "Time"),
         (course(["Day0", "day_2", "Day4", "Week1"]), [0, 2, 4, 7], "Time (days)"),
+        (course(["8wk_0h", "8wk_2h", "8wk_4h", "8wk_8h"]), [0, 2, 4, 8], "Time (hours)"),
+        (course(CT=["2", "8", "14", "20"], status=["fed", "fed", "fasted", "fasted"]), [2, 8, 14, 20], "CT"),
     ],
 )
 def test_times_are_found_in_the_sheet_or_the_names(found, times, title):
@@ -37,33 +36,13 @@ def test_times_are_found_in_the_sheet_or_the_names(found, times, title):
         course(time=["0", "0", "6", "6"]),
         course(time=["0", "2", None, "6"]),
         course(time=["310", "45", "520", "60"], event=["1", "0", "0", "1"]),
+        course(time=["310", "45", "520", "60"], status=["2", "1", "1", "2"]),
+        course(Ct=["21.3", "24.1", "19.8", "30.2"]),
+        course(hour=["0", "30 min", "1", "2"]),
+        course(["WT_0_5h", "WT_1h", "WT_2h", "WT_4h"]),
+        course(["0,5h", "1h", "2h", "4h"]),
+        course(["day1_6h", "day2_18h", "day3_6h", "day4_18h"]),
     ],
 )
 def test_other_numbers_are_not_times(found):
     assert found is None
-
-
-@pytest.mark.parametrize("peak", [2, 9, 20])
-def test_a_wave_gives_its_period_and_first_peak_over_a_drift(peak):
-    wave = np.cos(2 * np.pi * (HOURS - peak) / 24) + HOURS / 60
-    assert cycle_of(HOURS + 100, wave) == pytest.approx((24, 100 + peak), abs=0.3)
-
-
-@pytest.mark.parametrize(
-    ("profile", "words"),
-    [
-        (HOURS, "Rises"),
-        (np.exp(-HOURS / 15), "Falls"),
-        (np.exp(-(((HOURS - 24) / 6) ** 2)), "Highest at 24"),
-        (-1.0 * (HOURS == 9), "Lowest at 9"),
-        (0 * HOURS, "Stays level"),
-    ],
-)
-def test_a_trend_or_a_pulse_is_no_cycle(profile, words):
-    assert (cycle_of(HOURS, profile), trend_in_words(HOURS, profile)) == (None, words)
-
-
-@pytest.mark.parametrize("times", [HOURS, HOURS[:9]])
-def test_noise_seldom_cycles(times):
-    profiles = np.random.default_rng(0).normal(size=(100, len(times)))
-    assert sum(cycle_of(times, profile) is not None for profile in profiles) <= 7

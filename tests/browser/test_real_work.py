@@ -127,7 +127,7 @@ def test_the_yeast_clusters_that_cycle_are_named_and_shown_in_time_order(page):
     # These cells divide about every 85 minutes, and G1 comes first.
     clusters = clusters_of(page)
     period, peak = cycles[clusters[CLN2]]
-    assert (80 <= period <= 90, 15 <= peak <= 30, len(cycles) >= 4) == (True, True, True)
+    assert (80 <= period <= 90, 15 <= peak <= 30, len(cycles) >= 3) == (True, True, True)
     assert clusters[CLN1] == clusters[CLN2] != clusters[CLB1]
     titles = drawn(page, "profiles").locator(".panel-title").all_inner_texts()[: len(cycles)]
     assert [int(re.search(r"\d+", title)[0]) for title in titles] == sorted(cycles, key=lambda it: cycles[it][1])

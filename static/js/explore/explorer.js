@@ -33,8 +33,10 @@ async function selectCluster(number, event) {
 // Selects the genes that are high in the sample or group of this name, and resolves to a sentence about them.
 async function showPeak(explorer, name) {
   const { peakUrl } = explorer.dataset;
-  const peak = peakUrl && (await (await fetch(`${peakUrl}?${new URLSearchParams({ name })}`)).json());
-  if (!peak) return "";
+  // A long pasted list makes an address that the server refuses.
+  const response = peakUrl && (await fetch(`${peakUrl}?${new URLSearchParams({ name })}`));
+  const peak = response?.ok && (await response.json());
+  if (!peak?.stop) return peak?.text;
   selection.set((await objectNames()).order.slice(peak.start, peak.stop));
   const slider = explorer.querySelector("#k");
   if (slider) Object.assign(slider, { value: peak.k }).dispatchEvent(new Event("input"));

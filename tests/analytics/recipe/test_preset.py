@@ -53,6 +53,7 @@ def test_asking_for_tpm_drops_the_depth_step():
         ("a", {"label": None}, None),
         ("a", {"normalize": {"remove_batch": "a"}}, None),
         ("a", {"objects": "genes"}, None),
+        (["Batch"], {}, None),
     ],
 )
 def test_the_samples_known_classes_are_the_grouping_that_is_plainly_meant(groupings, given, label):

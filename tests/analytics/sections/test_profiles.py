@@ -1,12 +1,15 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import ttest_ind
 from sklearn.metrics import roc_auc_score
 
+from analytics.figures.blocks import figures_in
 from analytics.figures.grid import GRID
 from analytics.figures.peaks import peak_facts
-from tests.analytics.examples import cloud, run_with_sheet
+from tests.analytics.examples import cloud, frame, run, run_with_sheet
 from tests.support.page import Page
 
 SHEET = {"tissue": ["liver"] * 4 + ["heart"] * 4, "diet": ["fed", "fed", "fasted", "fasted"] * 2}
@@ -55,10 +58,56 @@ def test_a_sample_or_group_leads_to_its_genes_even_within_a_cluster(method, k, n
     assert peak_facts(views, grid, "kidney") is None
 
 
-def test_swapped_labels_are_pointed_out():
+def test_a_search_takes_whole_words_of_names_and_may_find_nothing_high():
+    names = ["treated1", "treated2", "day1_a", "day14_a", "untreated1", "untreated2", "untreated3", "untreated4"]
+    table = frame(tissues()).set_axis(names, axis=1)
+    page = Page(run(table, read={"kind": "logged"}, cluster={"method": "kmeans", "k": 1}))
+    found = {name: peak_facts(page.views, page.views.load(GRID), name) for name in ("treated", "day1", "rea")}
+    assert '"treated1" and "treated2"' in found["treated"]["text"]
+    assert (found["day1"], found["rea"]) == ({"text": 'No cluster stands out in "day1_a".'}, None)
+
+
+def test_only_the_swapped_sample_is_pointed_out():
     values = cloud(200, 2).repeat(4, axis=1) + cloud(200, 8, seed=1) / 5
     assert "Every sample is most like another of its own" in page_of(values, {"tissue": SHEET["tissue"]}, 2).text
-    assert '"s0" (b) is nearest to "a"' in page_of(values, {"tissue": list("baaaabbb")}, 2).text
+    text = page_of(values, {"tissue": list("baaaabbb")}, 2).text
+    assert (re.findall(r'"(s\d)", of ".", is nearest', text), "for a swap" in text) == (["s0", "s4"], True)
+
+
+def test_groups_that_do_not_differ_suggest_no_swap():
+    text = page_of(cloud(200, 1) + cloud(200, 8, seed=1) / 5, {"tissue": SHEET["tissue"]}, 2).text
+    assert ("most like one of another group" in text, "swap" in text) == (True, False)
+
+
+def test_batches_and_donors_are_not_the_groups():
+    sheet = {"batch": list("xyxyxyxy"), "patient": list("pqrspqrs"), "tissue": SHEET["tissue"]}
+    assert page_of(tissues(), sheet, 3).chart("profiles").panels[0].x.names == ["liver", "heart"]
+
+
+def test_a_cluster_is_told_by_its_odd_sample_or_not_at_all():
+    values = np.repeat([np.full(8, 20), 9 * np.eye(8)[2]], [200, 20], axis=0) + cloud(220, 8) / 10
+    level, odd = (row[4:6] for row in page_of(values, {"tissue": SHEET["tissue"]}, 2).rows("Cluster sizes"))
+    assert (level, odd[0], odd[1].endswith("and 4 more")) == (["–", "–"], "s2", True)
+
+
+def test_a_genotype_in_a_time_course_is_not_told_as_a_trend_and_two_periods_are_not_averaged():
+    hours, mutant = np.tile(np.arange(0, 48, 2), 2), np.repeat([0, 1], 24)
+    waves = [np.cos(2 * np.pi * (hours - 3) / period) for period in (12, 24)]
+    values = np.repeat([2 * mutant, *waves, 3 * (hours == 8)], [40, 30, 20, 10], axis=0) + cloud(100, 48) / 10
+    page = page_of(values, {"genotype": np.where(mutant, "KO", "WT"), "time": [f"{it}h" for it in hours]}, 4)
+    rows = page.rows("Cluster sizes")
+    assert (rows[0][4:6], rows[3][4]) == (["Depends little on time", "KO"], "Highest at 8 hours")
+    assert "with periods from about 12 to 24 hours." in page.text
+
+
+def test_clusters_of_noise_do_not_cycle():
+    assert "cycle" not in page_of(cloud(300, 12), {"hour": np.arange(12)}, 100).text
+
+
+def test_each_figure_has_the_room_of_its_first_chart():
+    page = page_of(tissues(), SHEET, 3, reduce=[{"method": "pca"}, {"method": "pcoa"}])
+    rooms = {it.name: it.room for it in figures_in(page.sections) if it.name != "heatmap"}
+    assert rooms == {name: page.chart(name).room for name in rooms}
 
 
 def test_the_genes_raised_in_a_class_are_in_the_order_of_students_t():
