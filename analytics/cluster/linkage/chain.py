@@ -33,7 +33,7 @@ from analytics.table import Indices, Matrix, Vector
 POINTS_AT_ONCE = 24
 FEWEST_ROWS = 2 * POINTS_AT_ONCE
 # Lists of clusters cost a reading of all pairs. They are made again while they leave at most this share.
-MOST_LEFT = 0.85
+MOST_LEFT = 0.95
 
 
 class Chain(NamedTuple):
