@@ -11,7 +11,9 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TextIO
 
 from analytics.errors import InputError
@@ -19,6 +21,8 @@ from jobs.disk import is_disk_full
 
 CALLS = "jobs.worker.calls"
 SECONDS_BETWEEN_REPORTS = 0.05
+# A third of the usual share of a busy core. Less would help pages no further, and other programs could starve a job.
+NICENESS = 5
 
 
 class Replies:
@@ -44,6 +48,16 @@ def _listen(requests: queue.SimpleQueue[dict[str, Any]]) -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
+def _give_way() -> None:
+    """Let pages and previews go first. Linux keeps a priority for each thread, and weighs sessions by another."""
+    niceness = max(NICENESS, os.nice(0))
+    for thread in [0, *(int(task.name) for task in Path("/proc/self/task").glob("*"))]:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, thread, niceness)
+    with suppress(OSError):
+        Path("/proc/self/autogroup").write_text(str(niceness))
+
+
 def main() -> None:
     # Whatever a library prints must not land among the replies.
     replies = Replies(os.fdopen(os.dup(1), "w"))
@@ -56,6 +70,8 @@ def main() -> None:
     if "--umap" in sys.argv:
         import_module("analytics.warm_up").prepare_umap()
         replies.send(ready=True)
+    if "--give-way" in sys.argv:
+        _give_way()
     while True:
         request = requests.get()
         try:

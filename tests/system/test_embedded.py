@@ -11,6 +11,11 @@ def site(tmp_path_factory):
         yield site
 
 
+def test_jobs_give_way_to_pages(site):
+    site.wait_for(site.submit(), "download")
+    assert site.job_child().nice() == max(5, site.process("web").nice())
+
+
 def test_a_damaged_message_stops_nothing(site):
     (damaged := site.data / "broker" / "messages" / "0_half.quick.msg").write_text('{"body": ')
     worker = site.process("worker")
