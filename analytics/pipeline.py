@@ -19,6 +19,7 @@ from analytics.journal import Journal
 from analytics.normalize.replicates import averaged_by
 from analytics.normalize.steps import normalize
 from analytics.objects import Objects
+from analytics.phrases import quoted
 from analytics.quality import check_samples
 from analytics.read.annotation.adding import extended, refusals_about
 from analytics.read.annotation.gene_info import with_gene_info
@@ -89,9 +90,12 @@ def _run(inputs: Inputs, recipe: Recipe, journal: Journal, genes: Reading | None
         require_predictor(recipe.evaluate)
     with journal.stage("read", "Reading the table", until=0.1):
         reading, to_label = _read_to_label(inputs, read_all(inputs, recipe.read, genes))
+    given_label = recipe.label
     recipe = fitted_to(recipe, facts_of(reading)).model_copy(update={"read": reading.options})
     for note in reading.notes:
         journal.note(note)
+    if recipe.label and not given_label:
+        journal.note(f"The groups of {quoted(recipe.label)} are taken as the known classes (label).")
     size = len(reading.table.genes), len(reading.table.samples)
     require_room_to_normalize(*size, recipe)
     with journal.stage("normalize", "Normalizing", until=0.17):

@@ -41,7 +41,7 @@ class Quality:
 
 def on_log_scale(values: Matrix, genes: Mask, samples: Indices, *, linear: bool) -> Matrix:
     """Of these genes and samples, in single precision. A few samples at a time stay in the processor's cache."""
-    logs = np.empty((len(samples), int(genes.sum())), np.float32)
+    logs: np.ndarray = np.empty((len(samples), int(genes.sum())), np.float32)
 
     def fill(span: slice) -> None:
         part = values.T[samples[span]].compress(genes, axis=1)
