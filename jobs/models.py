@@ -118,6 +118,7 @@ class Job(Owned):
             models.Index(fields=["status", "turn", "id"]),
             models.Index(fields=["status", "-id"]),
             models.Index(fields=["owner", "-id"]),
+            models.Index(fields=["browser", "-id"], name="jobs_by_browser"),
             models.Index(fields=["owner", "size"], name="storage_by_owner"),
             models.Index(fields=["id"], condition=models.Q(notify=True), name="jobs_to_notify"),
         ]

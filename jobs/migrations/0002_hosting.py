@@ -109,5 +109,6 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["key", "at"], name="jobs_act_key_386438_idx"),
         ),
         migrations.AddIndex(model_name="job", index=models.Index(fields=["owner", "size"], name="storage_by_owner")),
+        migrations.AddIndex(model_name="job", index=models.Index(fields=["browser", "-id"], name="jobs_by_browser")),
         migrations.RunPython(measure_results, migrations.RunPython.noop),
     ]

@@ -7,6 +7,8 @@ from jobs.owning import matching
 from jobs.paging import Page
 from jobs.visitors import Visitor
 
+LISTED = ("public_id", "link_id", "name", "created", "recipe_in_words", "status")
+
 
 @require_safe
 def results_page(request: HttpRequest) -> HttpResponse:
@@ -16,10 +18,11 @@ def results_page(request: HttpRequest) -> HttpResponse:
         job = visitor.find_job(typed.partition("#")[0].rstrip("/").rpartition("/")[2])
         return redirect("job", job.address_id) if job else invalid(request, typed)
     find = request.GET.get("find", "").strip()
-    guest_page = Page.of(matching(visitor.guest_jobs(), ""), request.GET.get("guest_page", ""))
+    guest_page = Page.of(matching(visitor.guest_jobs().only(*LISTED), ""), request.GET.get("guest_page", ""))
     context: dict[str, object] = {"guest_page": guest_page, "find": find}
     if visitor.user:
-        context["page"] = Page.of(matching(Job.objects.filter(owner=visitor.user), find), request.GET.get("page", ""))
+        own = Job.objects.filter(owner=visitor.user).only(*LISTED)
+        context["page"] = Page.of(matching(own, find), request.GET.get("page", ""))
     return render(request, "results/list.html", context)
 
 
