@@ -2,15 +2,19 @@ PYTHON ?= python3
 PORT ?= 8000
 HOST ?= 127.0.0.1
 BIN := .venv/bin
+# pip does this for a wheel. Where Python may not write bytecode, every start would otherwise compile the source again.
+COMPILE := $(BIN)/python -m compileall -q analytics corazon_web jobs
 
 .PHONY: run test lint constraints
 
 run: .venv/installed
 	@exec $(BIN)/corazon serve --host $(HOST) --port $(PORT)
 
+# The references' own threads would spin against each other. Three processes, since tests of servers often only wait.
 test: .venv/installed-dev
+	$(COMPILE)
 	$(BIN)/python -m analytics.warm_up
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -32,6 +36,7 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing CORAZON and its libraries into .venv. This takes a minute or two, once."
 	@$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@$(COMPILE)
 	@$(BIN)/python -m analytics.warm_up
 	@touch $@
 
