@@ -11,6 +11,12 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The slow ones first, so that the quick ones fill the end of a parallel run."""
+    items.sort(key=lambda item: {"system": 0, "browser": 1}.get(item.path.parent.name, 2))
+
+
 @pytest.fixture
 def own_data_folder(db, settings, tmp_path):
     settings.DATA_DIR = prepared_data_folder(tmp_path / "data")
