@@ -54,7 +54,7 @@ def _inertia(points: np.ndarray, labels: np.ndarray) -> float:
 
 def contests(site: Instance) -> list[Contest]:
     def contest(work: str, peer: str, table: Path, recipe: dict, program: list, ways: list[list[str]]) -> Contest:
-        peers = [partial(script, site.folder / f"{table.name}{way}", program, table, *way) for way in ways]
+        peers = [partial(script, site.folder / "-".join([table.stem, *way]), program, table, *way) for way in ways]
         ours = partial(through_api, site, {"table": table}, recipe)
         return Contest(work, peer, TARGET, ours, peers, partial(same_tables, site))
 

@@ -81,8 +81,8 @@ class InvalidJob(Exception):
     pass
 
 
-def state_of(job: Job) -> JobState:
-    waiting = job.status == Status.QUEUED
+def state_of(job: Job, *, with_place: bool = True) -> JobState:
+    waiting = with_place and job.status == Status.QUEUED
     return JobState(
         id=job.address_id,
         name=job.name,

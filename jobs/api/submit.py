@@ -77,7 +77,8 @@ def submit_job(
 def list_jobs(request: ApiRequest, find: str = "", page: str = "1") -> JobList:
     """Newest first, twenty to a page. `find` holds words of the name, the recipe or the status."""
     found = Page.of(matching(Job.objects.filter(owner=registered(request).user), find), page)
-    return JobList(jobs=list(map(state_of, found.rows)), next_page=found.number + 1 if found.has_next else None)
+    jobs = [state_of(job, with_place=False) for job in found.rows]
+    return JobList(jobs=jobs, next_page=found.number + 1 if found.has_next else None)
 
 
 @router.get("/collections", response=list[str], summary="List the installed collections of gene sets")
