@@ -12,7 +12,7 @@ import numpy as np
 
 from analytics.cluster import hierarchical, kmeans, meanshift
 from analytics.cluster.linkage.chain import merges_by_chain
-from analytics.engine.compiled import CACHE_FOLDER
+from analytics.engine.compiled import CACHE_FOLDER, SOURCES
 from analytics.engine.tiles import EUCLIDEAN
 from analytics.explain.resume import resume, start_from
 from analytics.explain.silhouette import silhouettes
@@ -79,16 +79,8 @@ def compile_once(journal: Journal) -> None:
 
 def _installation() -> str:
     """Everything whose change makes numba compile again."""
-    sources = [
-        (str(path), path.stat().st_mtime_ns)
-        for path in sorted(Path(__file__).parent.rglob("*.py"))
-        if _has_kernels(path)
-    ]
+    sources = [(str(path), path.stat().st_mtime_ns) for path in SOURCES]
     return hashlib.sha256(repr((sys.version, version("numba"), sources)).encode()).hexdigest()[:12]
-
-
-def _has_kernels(path: Path) -> bool:
-    return b"engine.compiled" in path.read_bytes()
 
 
 if __name__ == "__main__":

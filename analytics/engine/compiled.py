@@ -12,13 +12,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates, so reference counts are off: two threads would otherwise fight over a shared array's count.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+ENGINE = Path(__file__).parent
+SOURCES = [
+    path
+    for path in sorted(ENGINE.parent.rglob("*.py"))
+    if path.parent == ENGINE or b"engine.compiled" in path.read_bytes()
+]
 
 
 def _cache_folder() -> str:
-    """numba notices a change in a kernel's own file but not in the engine, so the engine's text names the folder."""
-    engine = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    """numba notices a change in a kernel's own file but not in what it inlines, so all their text names the folder."""
+    text = b"".join(path.read_bytes() for path in SOURCES)
     root = os.environ.get("NUMBA_CACHE_DIR") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "corazon")
-    return os.path.expanduser(f"{root}/kernels-{hashlib.sha256(engine).hexdigest()[:12]}")  # noqa: PTH111
+    return os.path.expanduser(f"{root}/kernels-{hashlib.sha256(text).hexdigest()[:12]}")  # noqa: PTH111
 
 
 CACHE_FOLDER = _cache_folder()

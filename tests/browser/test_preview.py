@@ -85,7 +85,7 @@ def test_an_ambiguous_file_is_settled_on_the_form(page, tmp_path):
 
 
 def test_measurements_are_recognised_and_called_features(page, tmp_path):
-    rows = "".join(f"{n % 5 + 0.5},{n % 3 + 0.25},{'ab'[n % 2]}\n" for n in range(20))
+    rows = "".join(f"{n % 5 + 4.5},{n % 3 + 0.25},{'ab'[n % 2]}\n" for n in range(20))
     (tmp_path / "flowers.csv").write_text("length,width,species\n" + rows)
     choose_file(page, tmp_path / "flowers.csv")
     expect(previewed(page)).to_contain_text("2 features × 20 objects")

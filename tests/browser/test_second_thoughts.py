@@ -100,7 +100,9 @@ def test_back_after_logging_out_shows_nothing_of_the_upload(page):
     previewed(page)
     page.get_by_role("link", name="Results", exact=True).click()
     page.get_by_role("button", name="Log out").click()
+    expect(page.get_by_text("You are logged out")).to_be_visible()
     page.go_back()
+    expect(page.get_by_role("heading", name="Find a job")).to_be_visible()
     with page.expect_response("**/check") as check:
         page.go_back()
     assert check.value.json()["uploads"] == {}
