@@ -7,6 +7,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 
+from jobs.addresses import plain_address
+
 logger = logging.getLogger(__name__)
 
 FOR, PROTO = "HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO"
@@ -60,6 +62,5 @@ def _visitor(environ: WSGIEnvironment) -> str:
 
 
 def _is_proxy(text: str) -> bool:
-    address = ip_address(text)
-    address = getattr(address, "ipv4_mapped", None) or address
+    address = plain_address(text)
     return any(address in network for network in settings.PROXIES)

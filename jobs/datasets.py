@@ -3,6 +3,8 @@
 import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,11 @@ from django.core.files import File
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import IntegrityError
+from django.db.models import Q, QuerySet
 
 from analytics.errors import InputError
 from jobs.disk import flush_to_disk
-from jobs.models import ROLES, Dataset
+from jobs.models import ROLES, Dataset, Job
 from jobs.quotas import admit_upload
 from jobs.visitors import Visitor
 
@@ -47,6 +50,10 @@ def owned_copy(dataset: Dataset, visitor: Visitor) -> Dataset:
     with ExitStack() as stack:
         files = [File(stack.enter_context(file.path.open("rb")), file.name) for file in dataset.files]
         return store(files, visitor)
+
+
+def jobs_using(dataset: Dataset) -> QuerySet[Job]:
+    return Job.objects.filter(reduce(or_, (Q(**{role: dataset}) for role in ROLES)))
 
 
 def discard_if_unused(dataset: Dataset) -> None:

@@ -140,6 +140,10 @@ class Job(Owned):
         return {role: dataset for role in ROLES if (dataset := getattr(self, role))}
 
     @property
+    def upload_size(self) -> int:
+        return sum(dataset.size for dataset in self.datasets.values())
+
+    @property
     def attempts_folder(self) -> Path:
         return settings.DATA_DIR / "results" / str(self.pk)
 

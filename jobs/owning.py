@@ -1,14 +1,11 @@
 """What a job's submitter can do with it besides running it: find, name, claim and share it."""
 
-from functools import reduce
-from operator import or_
-
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from analytics.errors import InputError
-from jobs.datasets import owned_copy, printable
-from jobs.models import ROLES, Dataset, Job
+from jobs.datasets import jobs_using, owned_copy, printable
+from jobs.models import Dataset, Job
 from jobs.quotas import require_room
 from jobs.secrets import new_job_id, tidy_job_id
 from jobs.visitors import Visitor
@@ -48,7 +45,7 @@ def claim(job: Job, visitor: Visitor) -> None:
     """Make a guest's job the user's own. Its ID and its key then open it for nobody else."""
     if job.owner_id is not None:
         return
-    require_room(visitor, job.size + sum(dataset.size for dataset in job.datasets.values()))
+    require_room(visitor, job.size + job.upload_size)
     # An upload is never shared between owners, so one that other jobs use is copied. The rest change hands.
     copies = {role: owned_copy(it, visitor) for role, it in job.datasets.items() if _has_other_jobs(it, job)}
     numbers = [dataset.pk for dataset in (job.datasets | copies).values()]
@@ -59,7 +56,7 @@ def claim(job: Job, visitor: Visitor) -> None:
 
 
 def _has_other_jobs(dataset: Dataset, job: Job) -> bool:
-    return Job.objects.filter(reduce(or_, (Q(**{role: dataset}) for role in ROLES))).exclude(pk=job.pk).exists()
+    return jobs_using(dataset).exclude(pk=job.pk).exists()
 
 
 def _row(job: Job) -> QuerySet[Job]:

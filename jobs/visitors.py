@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
 from typing import Any, Self
 
 from django.conf import settings
@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
+from jobs.addresses import plain_address
 from jobs.models import Dataset, Job, Owned
 from jobs.secrets import digest, keyed_digest, tidy_job_id
 
@@ -21,8 +22,7 @@ FIRST_LOOK_SECONDS = 24 * 3600
 
 def network_of(request: HttpRequest) -> str:
     """A digest of the visitor's address. With IPv6, one machine can use every address of its /64."""
-    address = ip_address(request.META["REMOTE_ADDR"].partition("%")[0])
-    address = getattr(address, "ipv4_mapped", None) or address
+    address = plain_address(request.META["REMOTE_ADDR"].partition("%")[0])
     return keyed_digest(str(ip_network((address, 64), strict=False) if address.version == 6 else address))
 
 

@@ -76,8 +76,7 @@ def job_page(request: HttpRequest, number: int) -> HttpResponse:
             submissions.delete(job)
             done = True
         case _:
-            uploads = sum(dataset.size for dataset in job.datasets.values())
-            return render(request, "admin/job.html", {"job": job, "uploads": uploads})
+            return render(request, "admin/job.html", {"job": job})
     logger.info("Admin %d asked to %s %s.", request.user.pk, action, job)
     if not done:
         messages.error(request, f"{job} had changed meanwhile, and was left as it is.")

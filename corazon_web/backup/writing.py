@@ -12,7 +12,8 @@ from django.db import DEFAULT_DB_ALIAS
 from corazon_web.backup.rows import copy_rows, opened
 from corazon_web.data_folder import DATABASE_FILE, SECRET_KEY_FILE
 from jobs import gene_sets
-from jobs.models import ROLES, Dataset, Job, Status
+from jobs.datasets import jobs_using
+from jobs.models import Dataset, Job, Status
 
 
 def write_backup(stream: IO[bytes]) -> tuple[int, list[str]]:
@@ -50,8 +51,7 @@ def _add_uploads(archive: tarfile.TarFile, copy: str) -> list[str]:
         if missing and Dataset.objects.filter(pk=dataset.pk).exists():
             damaged.append(f"Upload {dataset.pk}")
         elif missing:
-            for role in ROLES:
-                Job.objects.using(copy).filter(**{role: dataset}).delete()
+            jobs_using(dataset).using(copy).delete()
             dataset.delete()
     return damaged
 
