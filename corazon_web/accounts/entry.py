@@ -4,10 +4,11 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, logout
+from django.contrib.auth import login, logout, user_logged_in
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
@@ -20,6 +21,12 @@ from jobs.visitors import BROWSER_KEY, Visitor, network_of
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 # By address, with room for a class. Guessing at one name is stopped much sooner, by django-axes.
 SIGN_UPS_PER_HOUR, WRONG_PASSWORDS_PER_HOUR = 100, 300
+
+
+@receiver(user_logged_in)
+def keep_session(request: HttpRequest, **_: Any) -> None:
+    """A login takes over the session, which is a short one if it began as a look at the form."""
+    request.session.set_expiry(None)
 
 
 @sensitive_post_parameters()

@@ -133,3 +133,9 @@ def test_signing_up_can_be_turned_off(client, settings):
     assert (answer.status_code, User.objects.exists()) == (403, False)
     assert "Ask the admin" in answer.text
     assert "/signup" not in client.get("/login").text
+
+
+def test_a_login_after_a_look_at_the_form_lasts_as_long_as_any(client, user, settings):
+    client.get("/")
+    answer = client.post("/login", {"username": "lab", "password": PASSWORD})
+    assert answer.cookies["corazon_session"]["max-age"] == settings.SESSION_COOKIE_AGE
