@@ -1,7 +1,5 @@
 """Exports are made on request, and kept beside the result that they are made from. They go with it."""
 
-import hashlib
-import json
 import re
 import time
 from collections.abc import Container, Mapping
@@ -14,8 +12,7 @@ from django.conf import settings
 from analytics.export.settings import FILE_FORMATS, settings_in
 from analytics.figures.stored import Views
 from jobs.layout import VIEWS
-from jobs.slots import Slot
-from jobs.sources import VERSION
+from jobs.slots import Slot, cache_key
 from jobs.trimming import keep_newest
 
 CACHE = "exports"
@@ -51,8 +48,7 @@ class Export:
 
     @property
     def slot(self) -> Slot:
-        asked = json.dumps([VERSION, self.name, self.options], sort_keys=True)
-        return Slot(self.folder.parent / CACHE, hashlib.sha256(asked.encode()).hexdigest()[:32])
+        return Slot(self.folder.parent / CACHE, cache_key(self.name, self.options))
 
     @property
     def file(self) -> Path:

@@ -33,6 +33,9 @@ class Dataset(Owned):
     file_names = models.JSONField()
     size = models.BigIntegerField()
 
+    class Meta:
+        indexes = [models.Index(fields=["owner", "size"], name="uploads_by_owner")]
+
     def __str__(self) -> str:
         first, more = self.file_names[0], len(self.file_names) - 1
         return f"{first} and {more} more" if more else first

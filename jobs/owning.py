@@ -1,5 +1,7 @@
 """What a job's submitter can do with it besides running it: find, name, claim and share it."""
 
+import re
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -17,7 +19,9 @@ def matching(jobs: QuerySet[Job], typed: str) -> QuerySet[Job]:
     """Those with this ID, or with every word in the name, the recipe or the status. Newest first."""
     words = Q()
     for word in printable(typed).split()[:MOST_WORDS]:
-        words &= Q(name__icontains=word) | Q(recipe_in_words__icontains=word) | Q(status__iexact=word)
+        # SQLite's LIKE ignores the case of ASCII letters only.
+        in_name = Q(name__icontains=word) if word.isascii() else Q(name__iregex=re.escape(word))
+        words &= in_name | Q(recipe_in_words__icontains=word) | Q(status__iexact=word)
     return (jobs.filter(words | Q(public_id=tidy_job_id(typed))) if words else jobs).order_by("-pk")
 
 

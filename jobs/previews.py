@@ -1,20 +1,16 @@
 """Previews are files in their table's cache. So are trials, which try choices on the table before its job does."""
 
-import hashlib
-import json
 from typing import Any
 
 from analytics.recipe import Recipe
-from jobs.slots import Slot
+from jobs.slots import Slot, cache_key
 from jobs.sources import Source
 
 Trial = dict[str, Any]
 
 
 def preview_slot(source: Source, trial: Trial | None = None) -> Slot:
-    if not trial:
-        return Slot(source.cache, source.key)
-    return Slot(source.cache, hashlib.sha256(json.dumps([source.key, trial]).encode()).hexdigest()[:32])
+    return Slot(source.cache, cache_key(source.key, trial) if trial else source.key)
 
 
 def stored_preview(source: Source, trial: Trial | None = None) -> dict[str, Any] | None:

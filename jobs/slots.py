@@ -1,12 +1,20 @@
 """Where a quick task leaves its answer. Whoever wants it asks again until it is there, so none can get lost."""
 
+import hashlib
 import json
 import time
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 PATIENCE_SECONDS = 2
+VERSION = version("corazon")
+
+
+def cache_key(*parts: object) -> str:
+    """A file name for whatever follows from these parts. Another version of CORAZON may answer differently."""
+    return hashlib.sha256(json.dumps([VERSION, *parts], sort_keys=True).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,12 @@
 """A table's uploads with the options to read them by: what both a preview and a job start from."""
 
-import hashlib
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from analytics.recipe.read import Read
 from jobs.models import Dataset
-
-VERSION = version("corazon")
+from jobs.slots import cache_key
 
 
 @dataclass(frozen=True)
@@ -33,5 +30,4 @@ class Source:
     def _digest(self, *roles: str) -> str:
         # Gene sets and a table to label change neither how the table is read nor its preview.
         read = set(roles) - {"gene_sets", "to_label"}
-        parts = [VERSION, self.read.model_dump_json(), *(f"{role} {self.datasets[role].pk}" for role in sorted(read))]
-        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:32]
+        return cache_key(self.read.model_dump_json(), {role: self.datasets[role].pk for role in read})

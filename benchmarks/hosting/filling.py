@@ -44,7 +44,8 @@ def fill(count: int) -> None:
     last.table, last.status, last.browser, last.turn = Dataset.objects.earliest("pk"), Status.QUEUED, "", count
     last.save()
     ApiToken.objects.create(user=owner, digest=digest(token := new_token()))
-    headers = {"owner": _cookie(owner), "admin": _cookie(admin), "guest": _cookie(None)}
+    visitors = {"owner": owner, "other": others[0], "admin": admin, "guest": None}
+    headers = {name: _cookie(user) for name, user in visitors.items()}
     print(json.dumps({"waiting": last.public_id, "headers": headers | {"token": {"Authorization": f"Bearer {token}"}}}))
 
 

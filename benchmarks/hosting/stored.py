@@ -18,6 +18,7 @@ PAGES = {
     "Results, of the owner of half the jobs": ("owner", "/results"),
     "The same, searched for a common word": ("owner", "/results?find=liver"),
     "The same, searched for a word that no job has": ("owner", "/results?find=kidney"),
+    "That search, by a user with 125 jobs": ("other", "/results?find=kidney"),
     "Results, of a guest": ("guest", "/results"),
     "A finished job's page": ("guest", "/results/{finished}"),
     "A waiting job's page": ("guest", "/results/{waiting}"),
@@ -59,7 +60,7 @@ def run(set_up: type[SetUp]) -> bool:
             rounds = [[site.seconds_for(*page) for site in sites] for _ in range(WARM_UP_VISITS + VISITS)]
             medians = [statistics.median(times) for times in zip(*rounds[WARM_UP_VISITS:], strict=True)]
             empty, full, large = medians
-            ratios.append(large / full)
+            ratios.append(large / empty)
             cells = [*(f"{1000 * it:.1f}" for it in medians), f"{large / empty:.1f}×", f"{large / full:.1f}×"]
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
     return max(ratios) <= MOST_SLOWDOWN

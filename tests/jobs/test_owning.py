@@ -20,13 +20,15 @@ def test_jobs_are_renamed_and_found_by_name_method_or_status(client, owner, othe
     liver, heart = (queued_job(Visitor(owner), {"cluster": {"method": it}}) for it in ("kmeans", "meanshift"))
     queued_job(Visitor(other_user))
     client.force_login(owner)
-    client.post(f"/results/{liver.public_id}/rename", {"name": " Liver, 100% <knockout>\n"})
+    client.post(f"/results/{liver.public_id}/rename", {"name": " Liver, 100% <knockout> (Ácido)\n"})
     assert "cannot be empty" in client.post(f"/results/{liver.public_id}/rename", {"name": " "}, follow=True).text
     states.cancel(heart)
     token = token_of(owner)
     for typed, jobs in {
         "KNOCKOUT liver": [liver],
         "%": [liver],
+        "(ácido": [liver],
+        "á.ido": [],
         "shift": [heart],
         "cancelled": [heart],
         "\0 x": [],
@@ -35,7 +37,7 @@ def test_jobs_are_renamed_and_found_by_name_method_or_status(client, owner, othe
         assert [job for job in Job.objects.all() if job.public_id in page] == jobs
         listed = client.get(JOBS, {"find": typed}, headers=token).json()["jobs"]
         assert [job["id"] for job in listed] == [job.public_id for job in jobs]
-    assert client.get(f"{JOBS}/{liver.public_id}", headers=token).json()["name"] == "Liver, 100% <knockout>"
+    assert client.get(f"{JOBS}/{liver.public_id}", headers=token).json()["name"] == "Liver, 100% <knockout> (Ácido)"
 
 
 def test_a_link_reads_until_it_is_revoked_and_a_new_one_is_another(client, child, owner):
