@@ -38,11 +38,17 @@ def through_api(site: Instance, files: Files, recipe: dict[str, Any]) -> dict[st
     return job
 
 
-def through_form(site: Instance, files: Files, recipe: dict[str, Any]) -> None:
-    """From the empty form until the result page has arrived, before a browser would draw it."""
+def opened_form(site: Instance, recipe: dict[str, Any]) -> tuple[requests.Session, dict[str, Any]]:
+    """A new visitor, and the fields that their form would send for this recipe."""
     browser, draft = requests.Session(), Draft.of(choices_in(parse_recipe(recipe)), None)
     browser.get(site.url)
-    form = draft.values | {"baseline": draft.baseline_json, "csrfmiddlewaretoken": browser.cookies["corazon_csrf"]}
+    hidden = {"baseline": draft.baseline_json, "csrfmiddlewaretoken": browser.cookies["corazon_csrf"]}
+    return browser, draft.values | hidden
+
+
+def through_form(site: Instance, files: Files, recipe: dict[str, Any]) -> None:
+    """From the empty form until the result page has arrived, before a browser would draw it."""
+    browser, form = opened_form(site, recipe)
     page = browser.post(site.url, form, files=_attached(files))
     page.raise_for_status()
     _await_download(f"{page.url}/status")

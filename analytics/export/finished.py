@@ -50,7 +50,8 @@ class Finished:
         with (self.folder / f"{table}.tsv").open(encoding="utf-8", newline="") as file:
             records = csv.reader(file, delimiter="\t")
             while row := _next_row(records):
-                yield [re.sub(GUARDED_FORMULA, r"\1", cell) if cell[:1] == "'" else cell for cell in row]
+                is_guarded = "'" in "".join(row)
+                yield [re.sub(GUARDED_FORMULA, r"\1", cell) for cell in row] if is_guarded else row
 
 
 def _next_row(records: Iterator[list[str]]) -> list[str] | None:

@@ -1,18 +1,20 @@
 """Every result table in one Excel workbook, in which no name can turn into a date, a number, a link or a formula."""
 
+import io
 import re
-import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter  # type: ignore[import-untyped]
+from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from analytics.export.finished import MISSING, Finished
+from analytics.export.sheet_rows import copy_with_rows, text_xml
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_LETTERS = 1_048_576, 16_384, 32_767
-MOST_CELLS = 2_000_000
+MOST_CELLS = 5_000_000
 CUT_MARK = "… (cut short: Excel holds no more in a cell)"
 
 # A tsv file does not say which of its columns hold names, and a name can look like a number.
@@ -30,14 +32,15 @@ NARROWEST, WIDEST, PROSE, LINE = 12, 45, 120, 15
 def write_workbook(result: Finished, target: Path) -> None:
     tables = [name.removesuffix(".tsv") for name in result.summary["files"] if name.endswith(".tsv")]
     left_out = dict(_too_large(result, tables))
-    with (
-        tempfile.TemporaryDirectory(dir=target.parent) as spool,
-        xlsxwriter.Workbook(target, {"constant_memory": True, "tmpdir": spool}) as book,
-    ):
+    kept, frame = [table for table in tables if table not in left_out], io.BytesIO()
+    with xlsxwriter.Workbook(frame, {"in_memory": True}) as book:
+        # The format keeps a name text when someone edits its cell.
+        as_text = book.add_format({"num_format": "@"})
         _write_about(book, result, left_out)
-        for table in tables:
-            if table not in left_out:
-                _write_table(book, result, table)
+        for table in kept:
+            _write_header(book, result, table, as_text)
+    rows = {number: _rows_xml(result, table, as_text.xf_index or 0) for number, table in enumerate(kept, 2)}
+    copy_with_rows(frame, rows, target)
 
 
 def _too_large(result: Finished, tables: list[str]) -> Iterator[tuple[str, str]]:
@@ -79,25 +82,29 @@ def _write_about(book: Any, result: Finished, left_out: dict[str, str]) -> None:
             row += len(texts) + 2
 
 
-def _write_table(book: Any, result: Finished, table: str) -> None:
-    sheet = book.add_worksheet(table)
-    # The format keeps a name text when someone edits its cell.
-    as_text, heading = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
-    rows = result.rows(table)
-    header = next(rows)
-    names = _columns_of_names(result, table, header)
-    for column, cells in enumerate(zip(*islice(result.rows(table), 50), strict=True)):
+def _write_header(book: Any, result: Finished, table: str, as_text: Any) -> None:
+    sheet, heading = book.add_worksheet(table), book.add_format({"num_format": "@", "bold": True})
+    first_rows = list(islice(result.rows(table), 50))
+    names = _columns_of_names(result, table, first_rows[0])
+    for column, cells in enumerate(zip(*first_rows, strict=True)):
         longest = max(map(len, cells)) if column in names or cells[-1][:1].isalpha() else len(cells[0])
-        sheet.set_column(column, column, min(max(NARROWEST, longest + 3), WIDEST))
+        sheet.set_column(column, column, min(max(NARROWEST, longest + 3), WIDEST), as_text if column in names else None)
+        _write_text(sheet, 0, column, cells[0], heading)
     sheet.freeze_panes(1, 1)
-    for column, title in enumerate(header):
-        _write_text(sheet, 0, column, title, heading)
-    for row, cells_of_row in enumerate(rows, 1):
-        for column, cell in enumerate(cells_of_row):
+
+
+def _rows_xml(result: Finished, table: str, as_text: int) -> Iterator[str]:
+    rows = result.rows(table)
+    names = _columns_of_names(result, table, header := next(rows))
+    letters = [xl_col_to_name(column) for column in range(len(header))]
+    for row, cells in enumerate(rows, 2):
+        parts, number = [f'<row r="{row}">'], str(row)
+        for column, cell in enumerate(cells):
             if column not in names and OUR_NUMBER.fullmatch(cell):
-                sheet.write_number(row, column, float(cell))
+                parts.append(f'<c r="{letters[column]}{number}"><v>{cell}</v></c>')
             elif cell != MISSING or column == 0 or (column in names and table != "clusters"):
-                _write_text(sheet, row, column, cell, as_text)
+                parts.append(text_xml(letters[column] + number, _fitting_a_cell(cell), as_text))
+        yield "".join(parts) + "</row>"
 
 
 def _columns_of_names(result: Finished, table: str, header: list[str]) -> set[int]:
@@ -115,10 +122,13 @@ def _columns_of_names(result: Finished, table: str, header: list[str]) -> set[in
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-    if len(text) > EXCEL_LETTERS:
-        text = text[: EXCEL_LETTERS - len(CUT_MARK)] + CUT_MARK
+    text = _fitting_a_cell(text)
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take it for its own markup, and write it unescaped.
         sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
     else:
         sheet.write_string(row, column, text, style)
+
+
+def _fitting_a_cell(text: str) -> str:
+    return text if len(text) <= EXCEL_LETTERS else text[: EXCEL_LETTERS - len(CUT_MARK)] + CUT_MARK

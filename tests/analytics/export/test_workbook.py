@@ -14,6 +14,7 @@ from tests.support.exports import Exports
 NAMES = [
     *("SEPT2", "=1+1", "007", "1e5", "-1.5", "https://example.org/a", "'quoted", "''=a", "NA", "TRUE", "{=1+1}"),
     *("@a", "<r><t>x</t></r>", "<img src=x onerror=alert(1)>", "$\\frac{$", "coração", 'say "a"', "_x0041_"),
+    *("a\x01b", "_x0041_x0042_", "a & b"),
 ]
 
 
@@ -23,8 +24,7 @@ def sheets_of(exports):
 
 
 def as_stored(cell):
-    """Excel keeps 16 digits."""
-    return float(f"{cell:.16g}") if isinstance(cell, float) else "" if cell is None else cell
+    return "" if cell is None else cell
 
 
 def test_every_name_is_text_as_uploaded(tmp_path):
