@@ -28,6 +28,7 @@ NAMES = {
 }
 # `corazon serve` marks its parts, and Kubernetes adds variables for a service that is named corazon.
 NOT_SETTINGS = re.compile(r"SUPERVISED|(\w+_)?(SERVICE_\w+|PORT(_\d+_\w+)?)")
+CELERYS_OWN = re.compile(r"CELERY_BROKER(_READ|_WRITE)?_URL")
 SWITCH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 SHORTEST_SECRET_KEY = 50
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -41,6 +42,8 @@ def text(name: str) -> str:
 def refuse_unknown_names() -> None:
     """A misspelt CORAZON_GUESTS=off would otherwise leave the site open."""
     for variable in sorted(os.environ):
+        if CELERYS_OWN.fullmatch(variable) and text(variable):
+            raise SettingError(f"{variable} would overrule CORAZON’s own broker. Unset it, and use REDIS_URL.")
         name = variable.removeprefix(PREFIX)
         if name != variable and name not in NAMES and not NOT_SETTINGS.fullmatch(name):
             meant = "".join(f" Did you mean {PREFIX}{near}?" for near in difflib.get_close_matches(name, NAMES, 1))

@@ -3,9 +3,10 @@
 import sys
 from contextlib import suppress
 
+from django.conf import settings
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.exceptions import SessionInterrupted
-from django.db import InterfaceError, OperationalError
+from django.core.exceptions import TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -13,6 +14,7 @@ from django.views import defaults
 
 from jobs.disk import DISK_FULL, is_disk_full
 from jobs.rates import LimitError
+from jobs.states import DATABASE_AWAY
 
 NO_DATABASE = "The server cannot reach its database just now. Accepted jobs are safe. Please try again in a minute."
 
@@ -36,6 +38,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django blames the visitor whenever their session cannot be saved."""
+    if isinstance(exception, TooManyFilesSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        return refusal(request, f"This server takes at most {most:,} files at once. Send them as one zip file.", 413)
     cause: BaseException = exception
     while isinstance(cause, SessionInterrupted | UpdateError) and cause.__context__:
         cause = cause.__context__
@@ -46,7 +51,7 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
     """These are told here because the session and the CSRF check can meet them before or after any view."""
     if error and is_disk_full(error):
         message, status = DISK_FULL, 507
-    elif isinstance(error, OperationalError | InterfaceError):
+    elif isinstance(error, DATABASE_AWAY):
         message, status = NO_DATABASE, 503
     else:
         return None

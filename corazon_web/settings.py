@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/hosting.md lists the variables."""
 
+import ssl
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -116,6 +117,8 @@ if redis_url := env.redis_url():
         "socket_connect_timeout": 1,
         "socket_timeout": 5,
     }
+    # Left to itself, kombu accepts any certificate.
+    CELERY_BROKER_USE_SSL = redis_url.startswith("rediss") and {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "corazon_web.broker:Transport"

@@ -21,6 +21,7 @@ PATIENCE = timedelta(days=1)
 # A wrong password that is tried again and again gets the mail account locked.
 FAILURES_PER_HOUR = 4
 MAILS_PER_MAILBOX = 100
+FIRST_LASTING_REFUSAL = 500
 ENDINGS = {Status.DOWNLOAD: "is ready", Status.ERROR: "ended with an error", Status.CANCELLED: "was cancelled"}
 
 
@@ -44,12 +45,12 @@ def send_notices() -> None:
     for job in Job.objects.filter(notify=True).exclude(status__in=UNFINISHED).select_related("owner"):
         if rates.seconds_to_wait("failed e-mails", "", FAILURES_PER_HOUR):
             return
+        if rates.seconds_to_wait("deferred e-mails", str(job.owner_id), 1):
+            continue
         row = Job.objects.filter(pk=job.pk)
         # Of several workers, only the one that clears the wish sends.
         if row.filter(notify=True).update(notify=False) and not _is_settled(job):
             row.update(notify=True)
-            rates.count("failed e-mails", "")
-            return
 
 
 def _is_settled(job: Job) -> bool:
@@ -64,6 +65,11 @@ def _is_settled(job: Job) -> bool:
         send_mail(f"Your CORAZON job {ending}", text, None, [job.owner.email])
     except OSError as error:
         logger.warning("The e-mail about %s was not sent. Check EMAIL_URL. %s", job, type(error).__name__)
-        return isinstance(error, smtplib.SMTPRecipientsRefused)
+        if not isinstance(error, smtplib.SMTPRecipientsRefused):
+            rates.count("failed e-mails", "")
+            return False
+        # Greylisting and a full mailbox pass, and are no reason to hold up other people's mail.
+        rates.count("deferred e-mails", str(job.owner_id))
+        return all(code >= FIRST_LASTING_REFUSAL for code, _ in error.recipients.values())
     rates.count("e-mails", mailbox)
     return True

@@ -9,13 +9,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import F, Max, Min, Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models.functions import Coalesce, Now
 
 from jobs.models import UNFINISHED, Job, Status
 
 logger = logging.getLogger(__name__)
 
+DATABASE_AWAY = (OperationalError, InterfaceError)
 MOST_ATTEMPTS = 3
 OUR_FAILURE = "This is a failure of ours, not a fault in your file. The details are kept for the admin of this server."
 GAVE_UP = f"The job was interrupted {MOST_ATTEMPTS} times before it could finish. {OUR_FAILURE}"
@@ -35,14 +37,14 @@ def retry(job: Job) -> bool:
 def _next_turn(job: Job) -> int:
     """A submitter has one job in each turn. One who had none in the turn that is being served joins it."""
     turns = Job.objects.filter(status__in=UNFINISHED).aggregate(
-        current=Min("turn"), own=Max("turn", filter=Q(submitter=job.submitter))
+        # A long job may have been running since many turns ago.
+        current=Coalesce(Min("turn", filter=Q(status=Status.QUEUED)), Max("turn")),
+        own=Max("turn", filter=Q(submitter=job.submitter), default=-1),
     )
-    if turns["own"] is not None:
-        return turns["own"] + 1
     if turns["current"] is None:
         return Job.objects.filter(status=Status.DOWNLOAD).aggregate(last=Max("turn", default=0))["last"] + 1
     served = Job.objects.filter(status__in=(Status.DOWNLOAD, Status.ERROR), turn=turns["current"])
-    return turns["current"] + served.filter(submitter=job.submitter).exists()
+    return max(turns["own"] + 1, turns["current"] + served.filter(submitter=job.submitter).exists())
 
 
 def waiting() -> QuerySet[Job]:

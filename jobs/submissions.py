@@ -1,5 +1,6 @@
 """Making and deleting jobs, for the pages and the API alike."""
 
+import json
 import shutil
 from datetime import timedelta
 
@@ -35,6 +36,8 @@ def submit(
     """Accept a job. A guest also gets its key, which is not stored and cannot be had again."""
     if not visitor.may_submit:
         raise InputError(NO_GUESTS)
+    if "\\u0000" in json.dumps(recipe.as_given()).replace("\\\\", ""):
+        raise InputError("The recipe holds a NUL character, which cannot be stored. Remove it.")
     if notify:
         require_address(visitor.user)
     admit_job(visitor)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from jobs.api.routes import api
-from jobs.views import explore, export, job, lookup, owning, submit
+from jobs.views import derive, explore, export, job, lookup, owning, saved, submit
 
 urlpatterns = [
     path("", submit.submit_page, name="submit"),
@@ -26,11 +26,11 @@ urlpatterns = [
     path("results/<str:job_id>/gene", explore.gene, name="job-gene"),
     path("results/<str:job_id>/peak", explore.peak, name="job-peak"),
     path("results/<str:job_id>/selection", explore.selection_file, name="job-selection"),
-    path("results/<str:job_id>/selection/cluster", explore.cluster_selection, name="job-cluster-selection"),
+    path("results/<str:job_id>/selection/cluster", derive.cluster_selection, name="job-cluster-selection"),
     path("results/<str:job_id>/tables/<slug:name>", explore.table_rows, name="job-table"),
-    path("results/<str:job_id>/significant/cluster", explore.cluster_significant, name="job-cluster-significant"),
-    path("results/<str:job_id>/keep-k", explore.keep_k, name="job-keep-k"),
-    path("results/<str:job_id>/views/save", explore.save_view, name="job-save-view"),
-    path("results/<str:job_id>/views/delete", explore.delete_view, name="job-delete-view"),
+    path("results/<str:job_id>/significant/cluster", derive.cluster_significant, name="job-cluster-significant"),
+    path("results/<str:job_id>/keep-k", derive.keep_k, name="job-keep-k"),
+    path("results/<str:job_id>/views/save", saved.save_view, name="job-save-view"),
+    path("results/<str:job_id>/views/delete", saved.delete_view, name="job-delete-view"),
     path("api/v1/", api.urls),
 ]

@@ -82,7 +82,8 @@ class Heatmap(Stored):
         low, high = (-Z_LIMIT, Z_LIMIT) if relative else grid.limits
         values = values.round(2 - int(np.floor(np.log10((high - low) / 4))))
         scale: Literal["rising", "diverging"] = "diverging" if low == -high else "rising"
-        unit, caption = "z-score" if relative else grid.unit, _caption(rows, columns, cut=_k_of(grid.objects, choices))
+        unit = "z-score" if relative else grid.unit
+        caption = _caption(rows, columns, _most_read(grid, rows), cut=_k_of(grid.objects, choices))
         return Window("Heatmap", values, unit, scale, (low, high), rows, columns, caption, controls)
 
 
@@ -160,9 +161,14 @@ def _links(tree: Dendrogram, start: int, stop: int) -> np.ndarray:
     return links
 
 
+def _most_read(grid: Grid, rows: Strip) -> int:
+    """How many genes are read for one row."""
+    return max(1, MOST_CELLS_READ // len(rows.edges) // grid.values.shape[1])
+
+
 def _binned(grid: Grid, rows: Strip, columns: Strip, order: np.ndarray, *, relative: bool) -> np.ndarray:
     sizes = np.diff(rows.edges, append=rows.stop)
-    taken = np.minimum(sizes, max(1, MOST_CELLS_READ // len(sizes) // grid.values.shape[1]))
+    taken = np.minimum(sizes, _most_read(grid, rows))
     firsts = np.cumsum(taken) - taken
     steps = np.arange(taken.sum()) - firsts.repeat(taken)
     places = rows.edges.repeat(taken) + steps * sizes.repeat(taken) // taken.repeat(taken)
@@ -171,7 +177,7 @@ def _binned(grid: Grid, rows: Strip, columns: Strip, order: np.ndarray, *, relat
     return sums / np.diff(columns.edges, append=columns.stop)
 
 
-def _caption(rows: Strip, columns: Strip, cut: int | None) -> str:
+def _caption(rows: Strip, columns: Strip, most_read: int, cut: int | None) -> str:
     def extent(strip: Strip) -> str:
         whole = f"{strip.total:,} {strip.noun}"
         return whole if strip.stop - strip.start == strip.total else f"{strip.start + 1:,} to {strip.stop:,} of {whole}"
@@ -179,5 +185,7 @@ def _caption(rows: Strip, columns: Strip, cut: int | None) -> str:
     caption = f"{extent(rows)} by {extent(columns)}."
     for strip, line in ((rows, "row"), (columns, "column")):
         if strip.members is None:
-            caption += f" Each {line} is the mean of up to {np.diff(strip.edges, append=strip.stop).max():,}."
+            most = np.diff(strip.edges, append=strip.stop).max()
+            sample = f"{most_read:,}, evenly spaced among " if strip is rows and most_read < most else ""
+            caption += f" Each {line} is the mean of {sample}up to {most:,}."
     return caption + (f" This previews a cut into {cut}; the files keep the job’s own clusters." if cut else "")

@@ -8,6 +8,7 @@ from django.contrib.auth import login, logout, user_logged_in
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -38,7 +39,13 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/signup.html", {"form": form})
     rates.spend("new accounts", network_of(request), SIGN_UPS_PER_HOUR, "one address")
-    login(request, form.save(), backend=BACKEND)
+    try:
+        user = form.save()
+    except IntegrityError:
+        # Hashing the password takes long enough for a double click's first request to get there.
+        messages.error(request, "An account of that name was made just now. If that was you, log in.")
+        return redirect("login")
+    login(request, user, backend=BACKEND)
     messages.success(request, "Your account is ready. The jobs that you submit now are private to you.")
     return redirect("results" if Visitor.of(request).guest_jobs().exists() else "submit")
 

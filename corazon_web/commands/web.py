@@ -1,4 +1,6 @@
+import resource
 import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,7 @@ def serve_site(host: str, port: int, data_dir: Path | None) -> None:
     stop_with_supervisor()
     require_free_port(host, port)
     set_up(data_dir)
+    _allow_many_open_files()
 
     from corazon_web.commands.readiness import check_broker, prepare_database
 
@@ -59,6 +62,13 @@ def serve_site(host: str, port: int, data_dir: Path | None) -> None:
         "logconfig_dict": settings.LOGGING,
     }
     Site(options).run()
+
+
+def _allow_many_open_files() -> None:
+    """Django keeps every file of an upload open, and a service is usually started with room for 1,024."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def _names_of(host: str) -> list[str]:

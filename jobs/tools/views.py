@@ -17,10 +17,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 import analytics
 from analytics.errors import InputError
-from analytics.export.settings import FILE_FORMATS
-from analytics.figures.catalogue import chart_in, sections_in
-from analytics.figures.palette import page_colours
-from analytics.figures.stored import Views, for_the_page
+from analytics.figures.catalogue import sections_in
+from analytics.figures.stored import Views
 from analytics.recipe.base import Options
 from analytics.recipe.tools import TESTS, ScoreCells, ScoreColumns
 from jobs.downloads import NotReady, exported_from
@@ -29,7 +27,7 @@ from jobs.recipe_form.fields import Field, fields_from
 from jobs.tools.scorings import Scoring, store
 from jobs.tools.tasks import measures_of
 from jobs.views.access import submitters_only
-from jobs.views.job import FIGURE_FIELDS
+from jobs.views.figures import figure_context, figure_data
 from jobs.visitors import Visitor
 
 FORMS: dict[str, type[Options]] = {"columns": ScoreColumns, "cells": ScoreCells, **TESTS}
@@ -79,9 +77,7 @@ def result_page(request: HttpRequest, scoring_id: str) -> HttpResponse:
         shown |= {
             "notes": answer["value"]["notes"],
             "section": sections_in(Views(scoring.result / VIEWS))[0],
-            "colours": page_colours(),
-            "file_formats": FILE_FORMATS,
-            "figure_fields": [(field, field.text_of(field.default)) for field in FIGURE_FIELDS],
+            **figure_context(),
         }
     return _score_page(request, "columns" if given["name"] else "cells", given["options"], **shown)
 
@@ -99,9 +95,7 @@ def _score_page(
 @require_safe
 @gzip_page
 def figure(request: HttpRequest, scoring_id: str, name: str) -> HttpResponse:
-    if not (chart := chart_in(Views(_finished(scoring_id).result / VIEWS), name, request.GET.dict())):
-        raise Http404
-    return HttpResponse(for_the_page(chart), content_type="application/json")
+    return figure_data(request, _finished(scoring_id).result, name)
 
 
 @require_safe

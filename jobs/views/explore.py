@@ -1,34 +1,23 @@
-"""What the result page's explorer asks for, and what a job's submitter can make from it."""
+"""What the result page's explorer asks for."""
 
 import csv
 import io
-from collections.abc import Callable
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
-from analytics.errors import InputError
 from analytics.figures.genes import gene_facts
 from analytics.figures.grid import GRID, Cloud, Grid, Side
-from analytics.figures.heatmap import largest_k
 from analytics.figures.long_table import LongTable
 from analytics.figures.peaks import peak_facts
 from analytics.figures.stored import Views, for_the_page
 from analytics.recipe.reduce import METHODS
-from jobs import derived
-from jobs.datasets import printable
 from jobs.downloads import CONTENT_TYPES
 from jobs.layout import VIEWS
-from jobs.models import Job, SavedView, Status
+from jobs.models import Job, Status
 from jobs.views.access import with_job
-from jobs.visitors import Visitor
-
-MOST_SAVED_VIEWS = 50
-LONGEST_STATE = 500_000
 
 
 @require_safe
@@ -36,7 +25,7 @@ LONGEST_STATE = 500_000
 @with_job()
 def names(request: HttpRequest, job: Job, side: str) -> HttpResponse:
     """All that searching and selecting need, which the page asks for only when they start."""
-    views, grid = _grid(job)
+    views, grid = grid_of(job)
     if not (chosen := {"genes": grid.genes, "objects": grid.objects}.get(side)):
         raise Http404
     cloud: Cloud = views.load(chosen.cloud)
@@ -48,7 +37,7 @@ def names(request: HttpRequest, job: Job, side: str) -> HttpResponse:
 @require_safe
 @with_job()
 def gene(request: HttpRequest, job: Job) -> HttpResponse:
-    if not (facts := gene_facts(*_grid(job), request.GET.get("id", ""))):
+    if not (facts := gene_facts(*grid_of(job), request.GET.get("id", ""))):
         raise Http404
     return JsonResponse(facts)
 
@@ -57,14 +46,14 @@ def gene(request: HttpRequest, job: Job) -> HttpResponse:
 @with_job()
 def peak(request: HttpRequest, job: Job) -> HttpResponse:
     """Null where no sample or group has that name, which is an everyday answer to a search."""
-    return JsonResponse(peak_facts(*_grid(job), request.GET.get("name", "")), safe=False)
+    return JsonResponse(peak_facts(*grid_of(job), request.GET.get("name", "")), safe=False)
 
 
 @require_POST
 @with_job()
 def selection_file(request: HttpRequest, job: Job) -> HttpResponse:
     """The selected rows of the job's own table of objects, in which formulas are already made harmless."""
-    members = set(_members(request, _grid(job)[1].objects))
+    members = set(selected_members(request, grid_of(job)[1].objects))
     if not (name := next((f"{it}.tsv" for it in ("clusters", *METHODS) if f"{it}.tsv" in job.files), None)):
         raise Http404
     text = io.StringIO()
@@ -86,66 +75,13 @@ def table_rows(request: HttpRequest, job: Job, name: str) -> HttpResponse:
     return JsonResponse({"rows": rows, "caption": caption})
 
 
-@require_POST
-@with_job(control=True)
-def cluster_selection(request: HttpRequest, job: Job) -> HttpResponse:
-    views, grid = _grid(job)
-    ids = views.load(grid.objects.cloud).ids
-    chosen = [ids[member] for member in _members(request, grid.objects)]
-    return _derive(request, job, derived.cluster_selection, chosen, grid.objects.noun)
-
-
-@require_POST
-@with_job(control=True)
-def keep_k(request: HttpRequest, job: Job) -> HttpResponse:
-    return _derive(request, job, derived.cut_again, request.POST.get("k", ""), largest_k(_grid(job)[1].objects))
-
-
-@require_POST
-@with_job(control=True)
-def cluster_significant(request: HttpRequest, job: Job) -> HttpResponse:
-    if job.status != Status.DOWNLOAD:
-        raise Http404
-    return _derive(request, job, derived.cluster_significant)
-
-
-def _derive(request: HttpRequest, job: Job, make: Callable[..., Job], *details: object) -> HttpResponse:
-    try:
-        job = make(Visitor.remembered(request), job, *details)
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("job", job.public_id)
-
-
-@require_POST
-@with_job(control=True)
-def save_view(request: HttpRequest, job: Job) -> HttpResponse:
-    """A view's state is the part of its address after the #. Saving under a name that is in use replaces that view."""
-    name, state = printable(request.POST.get("name", "")) or "View", request.POST.get("state", "")
-    if len(state) > LONGEST_STATE or not (state.isascii() and state.isprintable()):
-        messages.error(request, "This view cannot be saved. Clear the selection and try again.")
-    elif job.saved_views.exclude(name=name).count() >= MOST_SAVED_VIEWS:
-        messages.error(request, f"A job keeps at most {MOST_SAVED_VIEWS} views. Delete one first.")
-    else:
-        SavedView.objects.update_or_create(job=job, name=name, defaults={"state": state})
-        return redirect(f"{redirect('job', job.public_id).url}#{state}")
-    return redirect("job", job.public_id)
-
-
-@require_POST
-@with_job(control=True)
-def delete_view(request: HttpRequest, job: Job) -> HttpResponse:
-    job.saved_views.filter(name=printable(request.POST.get("name", ""))).delete()
-    return redirect("job", job.public_id)
-
-
-def _grid(job: Job) -> tuple[Views, Grid]:
+def grid_of(job: Job) -> tuple[Views, Grid]:
     views = Views(job.folder / VIEWS)
     if job.status != Status.DOWNLOAD or not views.has(GRID):
         raise Http404
     return views, views.load(GRID)
 
 
-def _members(request: HttpRequest, side: Side) -> list[int]:
+def selected_members(request: HttpRequest, side: Side) -> list[int]:
     given = set(request.POST.get("members", "").split(","))
     return [member for member in range(len(side.order)) if str(member) in given]

@@ -11,21 +11,17 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from analytics.export.offers import offered
-from analytics.export.settings import FILE_FORMATS, FigureSettings
-from analytics.figures.catalogue import chart_in, sections_in
-from analytics.figures.palette import page_colours
-from analytics.figures.stored import Views, for_the_page
+from analytics.figures.catalogue import sections_in
+from analytics.figures.stored import Views
 from analytics.recipe.read import noun_for
 from jobs import states, submissions
 from jobs.addresses import full_address
 from jobs.downloads import download
 from jobs.layout import ARCHIVE, FILES, VIEWS, in_page_order
 from jobs.models import Job, Status
-from jobs.recipe_form.fields import fields_from
 from jobs.views.access import with_job
+from jobs.views.figures import figure_context, figure_data
 from jobs.visitors import Visitor
-
-FIGURE_FIELDS = fields_from(FigureSettings.model_json_schema()["properties"], "export.")
 
 
 @require_safe
@@ -73,9 +69,9 @@ def file(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
 @gzip_page
 @with_job()
 def figure(request: HttpRequest, job: Job, name: str) -> HttpResponse:
-    if job.status != Status.DOWNLOAD or not (chart := chart_in(Views(job.folder / VIEWS), name, request.GET.dict())):
+    if job.status != Status.DOWNLOAD:
         raise Http404
-    return HttpResponse(for_the_page(chart), content_type="application/json")
+    return figure_data(request, job.folder, name)
 
 
 def _state(job: Job) -> dict[str, Any]:
@@ -90,11 +86,9 @@ def _result(job: Job) -> dict[str, Any]:
         "summary": summary,
         "sections": sections_in(Views(job.folder / VIEWS)),
         "saved_views": job.saved_views.order_by("pk"),
-        "colours": page_colours(),
         "files": [(name, FILES.get(name, ""), job.files[name]) for name in in_page_order(list(job.files))],
         "archive": ARCHIVE,
         "exports": offered(job.files),
-        "file_formats": FILE_FORMATS,
-        "figure_fields": [(field, field.text_of(field.default)) for field in FIGURE_FIELDS],
+        **figure_context(),
         **{side: noun_for(side, table["kind"], cells=table.get("cells", False)) for side in ("genes", "samples")},
     }

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
 from analytics.phrases import counted, in_bytes
 from analytics.recipe.read import Read
@@ -17,13 +17,13 @@ from jobs import states
 from jobs.disk import DISK_FULL
 from jobs.models import Job
 from jobs.sources import Source
+from jobs.states import DATABASE_AWAY
 from jobs.worker import presence
 from jobs.worker.supervision import SECONDS_BETWEEN_CHECKS, Child, Outcome, job_children, shutting_down
 
 logger = logging.getLogger(__name__)
 
 SMALLER_JOB = "Analyse fewer genes (select.top_variable), or ask the admin to raise the limit."
-DATABASE_AWAY = (OperationalError, InterfaceError)
 SECONDS_TO_LEARN_OF_SHUTDOWN = 1
 
 Answer = TypeVar("Answer")

@@ -58,12 +58,20 @@ def _give_way() -> None:
         Path("/proc/self/autogroup").write_text(str(niceness))
 
 
+def _be_killed_first() -> None:
+    """Should the machine run out of memory, Linux is to end a preview or an export, and spare the jobs."""
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+
 def main() -> None:
     # Whatever a library prints must not land among the replies.
     replies = Replies(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    if "--expendable" in sys.argv:
+        _be_killed_first()
     calls = import_module(CALLS)
     if "--warm" in sys.argv:
         calls.warm_up()

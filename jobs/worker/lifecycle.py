@@ -28,7 +28,7 @@ SECONDS_TO_KEEP_CONNECTION = 60
 
 def start() -> None:
     job_children.start(settings.JOBS_PER_WORKER, "--give-way", "--warm", warm_umap=settings.WARM_UMAP)
-    quick_children.start(QUICK_CHILDREN)
+    quick_children.start(QUICK_CHILDREN, "--expendable")
     # Threads, not periodic tasks, because they must run while the broker is down.
     chores = {
         sweep: 1,

@@ -1,5 +1,7 @@
 // The sample sheet as a grid. Each edit is uploaded as a sheet like any other, so the server needs no second path.
 
+import { make } from "./elements.js";
+
 const FILE_NAME = "Typed sample sheet.tsv";
 
 function quoted(cell) {
@@ -84,19 +86,14 @@ export class SheetGrid {
   }
 
   #draw(columns) {
-    const cell = (tag, content) => {
-      const element = document.createElement(tag);
-      element.append(content);
-      return element;
-    };
-    const input = (value, ariaLabel) => Object.assign(document.createElement("input"), { value, ariaLabel });
+    const input = (value, ariaLabel) => make("input", { value, ariaLabel });
     this.table.replaceChildren();
     const heading = this.table.createTHead().insertRow();
-    heading.append(cell("th", "Sample"), ...columns.map(({ name }, at) => cell("th", input(name, `Name of column ${at + 1}`))));
+    heading.append(make("th", {}, "Sample"), ...columns.map(({ name }, at) => make("th", {}, input(name, `Name of column ${at + 1}`))));
     const body = this.table.createTBody();
     this.#samples.forEach((sample, row) => {
-      const cells = columns.map(({ name, cells }) => cell("td", input(cells[row] ?? "", `${name} of ${sample}`)));
-      body.insertRow().append(Object.assign(cell("th", sample), { scope: "row", title: sample }), ...cells);
+      const cells = columns.map(({ name, cells }) => make("td", {}, input(cells[row] ?? "", `${name} of ${sample}`)));
+      body.insertRow().append(make("th", { scope: "row", title: sample }, sample), ...cells);
     });
   }
 

@@ -27,6 +27,7 @@ function show(state) {
 async function poll() {
   try {
     const response = await fetch(panel.dataset.statusUrl);
+    if (response.status >= 500) throw new Error(response.statusText);
     const state = response.status === 404 ? {} : await response.json();
     if (!LABELS[state.status]) return location.reload();
     show(state);

@@ -114,6 +114,7 @@ def test_a_lasso_and_the_heatmap_share_one_selection_which_a_saved_view_keeps(re
     result.get_by_label("Name of this view").fill("A few genes")
     result.keyboard.press("Enter")
     expect(result.get_by_role("link", name="A few genes")).to_be_visible()
+    expect(result.locator("#selection strong")).to_have_text(f"{count} genes selected")
     result.get_by_role("button", name="Clear").click()
     result.wait_for_url(lambda url: "selected" not in url)
     result.get_by_role("link", name="A few genes").click()

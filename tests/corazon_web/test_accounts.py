@@ -30,6 +30,12 @@ def test_signing_up_logging_out_and_in_again(client):
     assert is_logged_in(client)
 
 
+def test_a_double_click_on_create_account_leads_to_the_login(client, monkeypatch):
+    monkeypatch.setattr(entry.rates, "spend", lambda *_: User.objects.create_user("lab"))
+    page = client.post("/signup", {"username": "lab", "password1": PASSWORD, "password2": PASSWORD}, follow=True)
+    assert "If that was you, log in" in page.text
+
+
 def test_a_weak_password_is_refused(client):
     page = client.post("/signup", {"username": "lab", "password1": "password", "password2": "password"})
     assert "too common" in page.text

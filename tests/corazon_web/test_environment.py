@@ -1,8 +1,10 @@
 import os
 import re
 import runpy
+import ssl
 
 import pytest
+from kombu import Connection
 
 from analytics.limits import SettingError
 from corazon_web import environment
@@ -42,6 +44,7 @@ def settings_from(monkeypatch, tmp_path):
         ({"DATABASE_URL": "postgresql://me:hunter2@db"}, "names no database"),
         ({"REDIS_URL": "localhost:6379"}, "Write it as redis://"),
         ({"REDIS_URL": "redis://:hunter2@cache/corazon"}, "number of a database"),
+        ({"CELERY_BROKER_URL": "redis://:hunter2@cache/0"}, "use REDIS_URL"),
         ({"EMAIL_URL": "smtp://mail"}, "set CORAZON_URL"),
         ({"EMAIL_URL": "smtp://mail"} | SITE, "set CORAZON_EMAIL_FROM"),
         ({"EMAIL_URL": "smtp://me:hunter2@mail"} | MAIL, "unencrypted"),
@@ -83,3 +86,11 @@ def test_the_known_names_are_those_that_are_read_and_those_in_the_manual():
 
     assert names_in("analytics/**/*.py", "corazon_web/**/*.py", "docker-compose.yml") == environment.NAMES
     assert names_in("docs/*.md") == environment.NAMES
+
+
+def test_the_certificate_of_a_redis_over_tls_is_checked(settings_from):
+    read = settings_from({"REDIS_URL": "rediss://cache/0"})
+    assert Connection(read["CELERY_BROKER_URL"], ssl=read["CELERY_BROKER_USE_SSL"]).ssl == {
+        "ssl_cert_reqs": ssl.CERT_REQUIRED
+    }
+    assert not settings_from({"REDIS_URL": "redis://cache/0"})["CELERY_BROKER_USE_SSL"]

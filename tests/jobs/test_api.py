@@ -73,6 +73,7 @@ def test_cancelling_and_deleting_take_the_key(client, settings):
         ({"recipe": '{"normalize": {"dept": "tmm"}}'}, "normalize.dept"),
         ({"recipe": "{not json"}, "JSON"),
         ({"recipe": upload(b'{"seed": -1}', "recipe.json")}, "seed"),
+        ({"recipe": '{"label": "a\\u0000"}'}, "NUL"),
         ({"table": "text in place of a file"}, "table"),
         ({"recipie": "{}"}, "recipie"),
     ],
@@ -90,6 +91,13 @@ def test_an_upload_past_the_limit_is_refused(client, settings):
     answer = submit(client, table=upload(b"x" * 2_000_000))
     assert answer.status_code == 413
     assert "at most 1 MB" in answer.json()["message"]
+
+
+@pytest.mark.parametrize("address", ["/", "/api/v1/jobs"])
+def test_too_many_files_are_refused_with_the_way_out(client, settings, address):
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 2
+    answer = client.post(address, {"table": [upload() for _ in range(3)]})
+    assert (answer.status_code, "zip" in answer.json()["message"]) == (413, True)
 
 
 def test_an_uploads_name_never_becomes_a_path(client, settings):

@@ -120,6 +120,22 @@ def test_an_email_outlasts_a_silent_mail_server_for_a_day(notified, mailoutbox, 
     assert len(mailoutbox) == 1
 
 
+@pytest.mark.parametrize(("code", "sent_later"), [(450, 1), (550, 0)])
+def test_a_greylisted_email_is_tried_again_in_an_hour(notified, mailoutbox, monkeypatch, code, sent_later):
+    def refuse(*_):
+        raise smtplib.SMTPRecipientsRefused({"owner@example.org": (code, b"No")})
+
+    states.cancel_as_admin(notified)
+    with monkeypatch.context() as patch:
+        patch.setattr(notices, "send_mail", refuse)
+        notices.send_notices()
+    notices.send_notices()
+    assert not mailoutbox
+    Act.objects.update(at=timezone.now() - timedelta(hours=1))
+    notices.send_notices()
+    assert len(mailoutbox) == sent_later
+
+
 def test_the_wish_can_be_changed_while_the_job_waits(client, notified):
     client.force_login(notified.owner)
     for form, wanted in (({}, False), ({"notify": ""}, True)):

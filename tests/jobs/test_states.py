@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from jobs import states
@@ -30,6 +31,17 @@ def test_submitters_take_turns():
     one = queued_job(Visitor(browser="modest"))
     assert [states.place_in_line(job) for job in (*many, one)] == [1, 3, 4, 2]
     assert [states.claim_next() for _ in range(4)] == [many[0], one, many[1], many[2]]
+
+
+@pytest.mark.parametrize("browser", ["newcomer", "patient"])
+def test_a_long_job_lets_nobody_catch_up_on_the_turns_that_it_outlasted(browser):
+    queued_job(Visitor(browser="patient"))
+    states.claim_next()
+    busy = [queued_job(Visitor(browser="busy")) for _ in range(8)]
+    for _ in range(5):
+        states.publish(states.claim_next(), {}, "")
+    late = [queued_job(Visitor(browser=browser)) for _ in range(3)]
+    assert list(states.waiting()) == [job for pair in zip(busy[5:], late, strict=True) for job in pair]
 
 
 def test_a_live_lease_is_left_alone():

@@ -56,5 +56,6 @@ export function startExplorer(explorer) {
   explorer.querySelector("#save-view")?.addEventListener("submit", ({ target }) => {
     address.set("at", address.get("at") ?? "explore");
     target.elements.state.value = address;
+    target.action = new URL(`#${address}`, target.action);
   });
 }

@@ -3,8 +3,21 @@
 const { dataset } = document.getElementById("explorer") ?? {};
 const fetched = new Map();
 
+async function load(url) {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(response.statusText);
+    const all = await response.json();
+    return { ...all, names: all.names ?? all.ids };
+  } catch (error) {
+    // The next search asks again.
+    fetched.delete(url);
+    throw error;
+  }
+}
+
 function listing(url) {
-  if (!fetched.has(url)) fetched.set(url, fetch(url).then((response) => response.json()).then((all) => ({ ...all, names: all.names ?? all.ids })));
+  if (!fetched.has(url)) fetched.set(url, load(url));
   return fetched.get(url);
 }
 

@@ -4,10 +4,9 @@ import { make } from "../elements.js";
 import { axisOf } from "./axes.js";
 import { makeSelectable } from "./lasso.js";
 import { legend } from "./legend.js";
-import { asText, hasWebGL, shapeOf } from "./look.js";
+import { asText, hasWebGL, NARROW, shapeOf } from "./look.js";
 import { MARKS } from "./marks.js";
 
-const NARROW = 600;
 const LEAST_PANEL_WIDTH = 150;
 const SCALE_PIXELS = 70;
 // The buttons are listed so that Plotly offers none that sends data to its cloud.

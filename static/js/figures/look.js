@@ -3,6 +3,7 @@
 const COLOURS = JSON.parse(document.getElementById("colours").textContent);
 
 export const GRID = "#ebe9e4";
+export const NARROW = 600;
 export const SMALL_FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 export const hasWebGL = Boolean(document.createElement("canvas").getContext("webgl"));
 

@@ -158,7 +158,7 @@ export class Heatmap {
 
   #showTip(event) {
     const [row, column] = this.#pointed(event);
-    const nameOf = ({ strip, bin }) => strip.names?.[bin] ?? `Mean of ${counted((strip.edges[bin + 1] ?? strip.stop) - strip.edges[bin], strip.noun)}`;
+    const nameOf = ({ strip, bin }) => strip.names?.[bin] ?? counted((strip.edges[bin + 1] ?? strip.stop) - strip.edges[bin], strip.noun);
     const lines = [row, column].filter(Boolean).map(nameOf);
     if (row && column) lines.push(`${this.view.unit}: ${brief(this.view.values[row.bin][column.bin])}`);
     for (const { track, bin } of [row, column].filter((it) => it?.track)) {

@@ -4,6 +4,8 @@ import { make } from "../elements.js";
 import { legend } from "../figures/legend.js";
 import { scaleOf } from "../figures/look.js";
 
+const MOST_CLASSES = 40;
+
 export const brief = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 }).replace("-", "−");
 
 function scaleKey(name, scale, [low, high]) {
@@ -15,7 +17,9 @@ function scaleKey(name, scale, [low, high]) {
 function trackKey({ name, classes, values, unclassed }) {
   const known = [...new Set(values)].filter((value) => value !== null).sort((a, b) => a - b);
   if (!classes) return known.length ? scaleKey(name, "rising", [known[0], known.at(-1)]) : "";
-  return legend(known.slice(0, 40).map((code) => ({ name: classes[code] ?? unclassed, colour: code + 1, shape: "square" })), name);
+  const key = legend(known.slice(0, MOST_CLASSES).map((code) => ({ name: classes[code] ?? unclassed, colour: code + 1, shape: "square" })), name);
+  if (known.length > MOST_CLASSES) key.append(make("li", {}, `and ${known.length - MOST_CLASSES} more`));
+  return key;
 }
 
 export function keysOf(view) {

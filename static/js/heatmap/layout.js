@@ -1,8 +1,7 @@
 // Where a heatmap's parts go. Rows and columns are laid out alike: a tree, tracks, the cells, and then names.
 
-import { SMALL_FONT, widestOf } from "../figures/look.js";
+import { NARROW, SMALL_FONT, widestOf } from "../figures/look.js";
 
-const NARROW = 600;
 const TRACK = 13;
 const BAND = 20;
 const GAP = 3;
