@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import zscore
 
 from analytics import InputError
+from analytics.figures import heatmap
 from analytics.figures.genes import gene_facts
 from analytics.figures.stored import for_the_page
 from analytics.sections.explore import dendrogram_of
@@ -46,6 +47,11 @@ def test_the_whole_table_is_sent_as_means_of_neighbouring_rows():
     assert_allclose(window.values, zscore(points, axis=1, ddof=1)[order].reshape(600, 3, 4).mean(axis=1), atol=0.006)
     assert window.rows.ids is None
     assert sorted(np.diff(window.rows.bands[:, 1:]).ravel(), reverse=True) == result.summary["cluster"]["sizes"]
+
+
+def test_a_window_that_averages_only_some_of_its_rows_says_so(monkeypatch):
+    monkeypatch.setattr(heatmap, "MOST_CELLS_READ", 600 * 4 * 2)
+    assert "the mean of 2, evenly spaced among up to 3." in Page(clustered(cloud(1800, 4))).chart("heatmap").caption
 
 
 @pytest.mark.parametrize("linkage_name", ["ward.d2", "centroid"])
