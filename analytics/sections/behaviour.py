@@ -12,7 +12,7 @@ from analytics.figures.display import display_names, short_labels
 from analytics.objects import Objects
 from analytics.phrases import joined
 from analytics.sections.conditions import Conditions, in_groups, in_time
-from analytics.table import Indices, Vector
+from analytics.table import Indices, Matrix, Vector
 from analytics.time_course import TimeCourse, time_course_of
 
 # A cluster's mean is level if it has under this share of the variance of its members, of which so many are judged.
@@ -25,6 +25,7 @@ NEAR_BY_LEAD, NEAR_BY_RANGE = 0.4, 0.15
 MOST_NAMED = 3
 # Periods within this ratio are told as one.
 ALIKE_PERIODS = 1.25
+GENES_JUDGED = 5000
 
 
 class Behaviour:
@@ -46,7 +47,7 @@ class Behaviour:
         self._waves = Waves.over(self.time.x) if self.time else None
         # Clustering sorts noise by its shape, so that one cluster or another would look like a wave.
         self._is_noise = bool(analysis.survey and analysis.survey.structure == "noise")
-        self.cycles = dict(sorted(self._cycling(), key=lambda it: it[1].first_peak))
+        self.cycles = dict(sorted(self._cycling(objects.points), key=lambda it: it[1].first_peak))
 
     def columns(self) -> dict[str, list[str]]:
         """For the table of clusters, by their headings."""
@@ -68,10 +69,7 @@ class Behaviour:
             hint += " Samples of the same time are averaged, whatever their group."
         if self.cycles:
             yield Text(_cycling_in_words(self.cycles, self._course), "finding")
-            hint += (
-                " A cluster cycles if a repeating wave makes up much of its mean. That does not test its genes, and "
-                "one cluster among many can look so by chance."
-            )
+            hint += " A cluster cycles if a repeating wave makes up much of its mean. That does not test its genes."
         elif not self._waves:
             hint += " They are too few or too uneven to show a cycle."
         elif not self._is_noise:
@@ -80,13 +78,15 @@ class Behaviour:
             hint += " Few clusters mix the phases of a cycle, so try more."
         yield Text(hint)
 
-    def _cycling(self) -> Iterator[tuple[int, Cycle]]:
+    def _cycling(self, genes: Matrix) -> Iterator[tuple[int, Cycle]]:
         if not (self.time and self._waves) or self._is_noise:
             return
+        some = genes[:: len(genes) // GENES_JUDGED + 1]
+        over_time = self.time.means(some / (np.abs(some).max() or 1))
         for number, mean in self._means.items():
             if mean is None or self.time.share_of(mean) < LEAST_BETWEEN_TIMES:
                 continue
-            if cycle := self._waves.cycle_of(self.time.means(mean)):
+            if cycle := self._waves.cycle_among(self.time.means(mean), len(self._means), over_time):
                 yield number, cycle
 
     def _over_time(self, course: TimeCourse, time: Conditions, number: int) -> str:

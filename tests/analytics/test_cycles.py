@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.stats import zscore
 
 from analytics.cycles import Waves
 
@@ -33,3 +35,29 @@ def test_few_or_uneven_times_cannot_show_a_cycle(times):
 def test_noise_seldom_cycles(times):
     profiles, waves = np.random.default_rng(0).normal(size=(500, len(times))), Waves.over(times)
     assert sum(waves.cycle_of(profile) is not None for profile in profiles) <= 0.03 * len(profiles)
+
+
+def tables_that_cycle(make):
+    """Of twenty, each cut into 16 clusters."""
+    waves, found = Waves.over(HOURS), 0
+    for seed in range(20):
+        genes = zscore(make(np.random.default_rng(seed)), axis=1)
+        labels = fcluster(linkage(genes, "ward"), 16, "maxclust")
+        found += any(waves.cycle_among(genes[labels == it].mean(axis=0), 16, genes) for it in range(1, 17))
+    return found
+
+
+def trends(random):
+    return random.normal(size=(400, len(HOURS))) + random.normal(size=(400, 1)) * HOURS / 30
+
+
+def test_clusters_of_trends_and_noise_or_of_drifting_genes_seldom_cycle():
+    assert tables_that_cycle(trends) <= 1
+    assert tables_that_cycle(lambda random: random.normal(size=(400, len(HOURS))).cumsum(axis=1)) <= 1
+
+
+def test_a_tenth_of_the_genes_cycling_among_trends_is_found():
+    def with_cycles(random):
+        return trends(random) + 2 * np.cos(2 * np.pi * HOURS / 24) * (np.arange(400) < 40)[:, None]
+
+    assert tables_that_cycle(with_cycles) == 20
