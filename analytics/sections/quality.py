@@ -50,7 +50,7 @@ def _verdict(analysis: Analysis, quality: Quality) -> Iterator[Block]:
     else:
         yield Text("No sample stands out as an outlier.", "finding")
     if groups := in_groups(raw.samples, analysis.recipe):
-        yield replicates_verdict(correlations, len(quality.after), raw.sample_ids.to_list(), groups)
+        yield replicates_verdict(correlations, len(quality.after), raw.samples, groups, analysis.recipe)
 
 
 def _by_sample(analysis: Analysis, quality: Quality) -> Iterator[Block]:

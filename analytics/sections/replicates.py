@@ -1,11 +1,15 @@
 """Whether each sample is most like its own replicates, which one with a swapped label is not."""
 
 import numpy as np
+import polars as pl
 
+from analytics.design import classes_of
 from analytics.figures.blocks import Text
-from analytics.phrases import quoted
+from analytics.phrases import listed, quoted
+from analytics.read.vocabulary import DONOR, TECHNICAL
+from analytics.recipe import Recipe
 from analytics.sections.conditions import Conditions
-from analytics.table import Matrix
+from analytics.table import Indices, Mask, Matrix
 
 # A clear stray's gap (1 − r) to its nearest replicate is this many times the gap of either to its nearest sample.
 CLEAR_RATIO = 1.5
@@ -18,14 +22,21 @@ SWAPPED_PAIRS = 4
 MOST_TOLD = 3
 
 
-def replicates_verdict(correlations: Matrix, genes: int, ids: list[str], groups: Conditions) -> Text:
-    own, samples = groups.of_sample, np.arange(len(ids))
+def replicates_verdict(
+    correlations: Matrix, genes: int, sheet: pl.DataFrame, groups: Conditions, recipe: Recipe
+) -> Text:
+    own, samples, ids = groups.of_sample, np.arange(len(sheet)), sheet.to_series().to_list()
     gaps = 1 - correlations
     np.fill_diagonal(gaps, np.inf)
+    by, closest, explaining = f"The groups are those of {groups.source}.", gaps.argmin(axis=1), []
+    for column in _pairings(sheet, recipe):
+        gaps[related := _related_strangers(classes_of(column)[1], own)] = np.inf
+        explaining += [column.name] * bool(related[samples, closest].any())
+    if explaining:
+        by += f" A likeness that a shared {listed(explaining)} explains is not counted."
     nearest, replicate = gaps.argmin(axis=1), np.where(own[:, None] == own, gaps, np.inf).argmin(axis=1)
     least, to_replicate = gaps[samples, nearest], gaps[samples, replicate]
     replicated = np.bincount(own)[own] > 1
-    by = f"The groups are those of {groups.source}."
     if not (strays := replicated & (to_replicate > least)).any():
         which = "sample" if replicated.all() else "sample that has replicates"
         return Text(f"Every {which} is most like another of its own group. {by}", "finding")
@@ -50,3 +61,18 @@ def replicates_verdict(correlations: Matrix, genes: int, ids: list[str], groups:
         f"donor or a batch, check the labels for a swap. {by}",
         "caution",
     )
+
+
+def _pairings(sheet: pl.DataFrame, recipe: Recipe) -> list[pl.Series]:
+    named = [recipe.compare and recipe.compare.block, recipe.evaluate and recipe.evaluate.group]
+    wanted = {name.casefold() for name in named if name}
+    return [
+        it for it in sheet.get_columns()[1:] if it.name.casefold() in wanted or it.name in DONOR or it.name in TECHNICAL
+    ]
+
+
+def _related_strangers(level: Indices, own: Indices) -> Mask:
+    """For each sample, those of other groups that share its donor or batch, if none of its replicates does."""
+    related = (level[:, None] == level) & (level >= 0)
+    np.fill_diagonal(related, False)
+    return related & ~(related & (own[:, None] == own)).any(axis=1, keepdims=True)

@@ -74,6 +74,19 @@ def test_only_the_swapped_sample_is_pointed_out():
     assert (re.findall(r'"(s\d)", of ".", is nearest', text), "for a swap" in text) == (["s0", "s4"], True)
 
 
+def test_two_very_different_donors_suggest_no_swap_once_the_sheet_names_them():
+    values = cloud(200, 2).repeat(2, axis=1) + np.tile(cloud(200, 2, seed=1), 2) / 3 + cloud(200, 4, seed=2) / 9
+    assert "for a swap" in page_of(values, {"drug": list("abab")}, 2).text
+    text = page_of(values, {"drug": list("abab"), "donor": list("ppqq")}, 2).text
+    assert ("swap" in text, 'a shared "donor" explains' in text) == (False, True)
+
+
+@pytest.mark.parametrize("pairing", [{"donor": list("pqrspqrs")}, {"batch": list("xyxyxyxy")}])
+def test_a_swap_is_found_within_a_donor_or_a_batch_too(pairing):
+    values = cloud(200, 2).repeat(4, axis=1) + cloud(200, 8, seed=1) / 5
+    assert "for a swap" in page_of(values, {"tissue": list("baaaabbb")} | pairing, 2).text
+
+
 def test_groups_that_do_not_differ_suggest_no_swap():
     text = page_of(cloud(200, 1) + cloud(200, 8, seed=1) / 5, {"tissue": SHEET["tissue"]}, 2).text
     assert ("most like one of another group" in text, "swap" in text) == (True, False)
