@@ -9,6 +9,8 @@ import polars as pl
 
 from analytics.errors import InputError
 from analytics.phrases import listed, quoted
+from analytics.read.vocabulary import DONOR
+from analytics.recipe.compare import SPECIMEN
 from analytics.table import Indices
 
 # Never the end of a longer number: SRR1039599 and SRR1039600 are not two groups.
@@ -58,6 +60,12 @@ def smallest_groups(samples: pl.DataFrame) -> dict[str, int]:
     complete = (column for column in samples.get_columns()[1:] if not column.has_nulls())
     sizes = {column.name: Counter(column.to_list()).values() for column in complete}
     return {name: min(counts) for name, counts in sizes.items() if len(counts) > 1 and min(counts) > 1}
+
+
+def donor_columns(samples: pl.DataFrame) -> list[str]:
+    """The columns that are named for donors, and then for specimens, where some have several samples or cells."""
+    named = [column for names in (DONOR, SPECIMEN) for column in samples.get_columns()[1:] if column.name in names]
+    return [column.name for column in named if 1 < len(classes_of(column)[0]) < len(column) - column.null_count()]
 
 
 def suggested_groups(names: Sequence[str]) -> list[str] | None:

@@ -33,10 +33,14 @@ def uniform_boxes(points: Matrix, random: np.random.Generator) -> Iterator[Matri
 
 def shuffles(points: Matrix, random: np.random.Generator) -> Iterator[Matrix]:
     """Each attribute's own values, dealt out to the objects at random, and then scaled as the points are."""
-    centred, scaled = _alike(points.sum(axis=1) / np.sqrt(points.shape[1]), points), _scaling_of(points)
+    centred, scaled = are_centred(points), _scaling_of(points)
     while True:
         shuffled = random.permuted(points, axis=0)
         yield scaled(shuffled + points.mean() - shuffled.mean(axis=1, keepdims=True) if centred else shuffled)
+
+
+def are_centred(points: Matrix) -> bool:
+    return _alike(points.sum(axis=1) / np.sqrt(points.shape[1]), points)
 
 
 def _principal_axes(points: Matrix) -> tuple[Matrix, Matrix, Matrix]:

@@ -43,12 +43,17 @@ def require_comparable(kind: Kind, options: Normalize) -> None:
         )
 
 
-def design_of(samples: pl.DataFrame, options: Compare) -> Design:
+def two_groups(samples: pl.DataFrame, options: Compare) -> tuple[Mask, Mask]:
     _refuse_found_clusters(samples, options.by)
     names, group_of = classes_of(annotation_column(samples, options.by, "compare.by"))
     first, second = (group_of == _place_of(group, names, options.by) for group in options.groups)
     if (first == second).all():
         raise InputError("Name two different groups to compare (compare.groups).")
+    return first, second
+
+
+def design_of(samples: pl.DataFrame, options: Compare) -> Design:
+    first, second = two_groups(samples, options)
     used, blocks = first | second, np.zeros(np.count_nonzero(first | second), dtype=np.intp)
     if options.block is not None:
         blocks = sample_groups(samples.filter(used), options.block, "compare.block")[1]

@@ -10,6 +10,7 @@ from analytics.analysis import Analysis
 from analytics.compare.design import Design, design_of, require_comparable
 from analytics.compare.moderated import moderated_test
 from analytics.compare.plain import t_test
+from analytics.compare.pools import COUNTED_KINDS, FEWEST_CELLS, Pools, pools_of
 from analytics.errors import InputError
 from analytics.explain.false_discoveries import benjamini_hochberg
 from analytics.figures.display import display_names
@@ -23,10 +24,11 @@ from analytics.table import Mask, Table, Vector
 
 @dataclass(frozen=True)
 class Comparison:
-    """Of the expressed `genes`. The fold change is the first group minus the second, on the log2 scale."""
+    """Of the `compared` genes. The fold change is the first group minus the second, on the log2 scale."""
 
     options: Compare
     sizes: tuple[int, int]
+    compared: Mask
     genes: pl.DataFrame
     log_fold_change: Vector
     t: Vector
@@ -57,9 +59,15 @@ def check(analysis: Analysis) -> None:
 def study(analysis: Analysis) -> Comparison:
     if isinstance(done := analysis.findings.get("compare"), Comparison):
         return done
-    (options, design), raw, expressed = _design(analysis), analysis.normalized.raw, analysis.selection.expressed
-    values = analysis.normalized.before_batch_removal.T[design.used].compress(expressed, axis=1).T
-    table = Table(values, raw.genes.filter(expressed), raw.samples.filter(design.used), raw.kind)
+    (options, design, pools), normalized = _design(analysis), analysis.normalized
+    raw, compared = normalized.raw, analysis.selection.expressed
+    if pools:
+        table, compared = pools.table(normalized, compared, analysis.journal)
+        _note_pools(analysis, pools, compared)
+    else:
+        values = normalized.before_batch_removal.T[design.used].compress(compared, axis=1).T
+        table = Table(values, raw.genes.filter(compared), raw.samples.filter(design.used), raw.kind)
+    values = table.values
     refuse_extreme(table, "comparing groups")
     if options.test == "moderated":
         test = moderated_test(values, design.matrix)
@@ -71,12 +79,13 @@ def study(analysis: Analysis) -> Comparison:
             "comparison.tsv has NA there."
         )
     sizes = int(design.in_first.sum()), int((~design.in_first).sum())
-    return Comparison(options, sizes, table.genes, test.difference, test.t, p, benjamini_hochberg(p), row_means(values))
+    adjusted = benjamini_hochberg(p)
+    return Comparison(options, sizes, compared, table.genes, test.difference, test.t, p, adjusted, row_means(values))
 
 
 def keep_significant(analysis: Analysis) -> None:
     comparison = analysis.findings["compare"] = study(analysis)
-    significant = analysis.selection.expressed.copy()
+    significant = comparison.compared.copy()
     significant[significant] = comparison.significant
     analysis.selection.require(significant, "not significant in the comparison (compare.significant_only)")
     first, second = map(quoted, comparison.options.groups)
@@ -86,10 +95,28 @@ def keep_significant(analysis: Analysis) -> None:
     )
 
 
-def _design(analysis: Analysis) -> tuple[Compare, Design]:
+def _design(analysis: Analysis) -> tuple[Compare, Design, Pools | None]:
     options, raw = analysis.recipe.compare, analysis.normalized.raw
     assert options
     require_comparable(raw.kind, analysis.recipe.normalize)
     if not analysis.selection.expressed.any():
         raise InputError(f"No gene is left to compare: {analysis.selection.tally()}. Loosen the filters.")
-    return options, design_of(raw.samples, options)
+    if not (pools := pools_of(raw.samples, options, cells=analysis.reading.cells)):
+        return options, design_of(raw.samples, options), None
+    # What was found belongs in recipe.json and the methods paragraph.
+    analysis.recipe = analysis.recipe.model_copy(update={"compare": pools.options})
+    return pools.options, design_of(pools.sheet, pools.options), pools
+
+
+def _note_pools(analysis: Analysis, pools: Pools, compared: Mask) -> None:
+    noun, column = analysis.noun("samples"), quoted(pools.options.replicate or "")
+    paired = ", and compared in pairs" * (pools.options.block == pools.options.replicate)
+    note = f"For the comparison, the {noun} of each {column} were pooled in each group{paired} (compare.replicate)."
+    if pools.left_out:
+        small = f", or in a pool of under {FEWEST_CELLS}" * analysis.reading.cells
+        note += f" Left out, being without a {column}{small}: {counted(pools.left_out, noun[:-1])}."
+    if analysis.normalized.raw.kind in COUNTED_KINDS:
+        note += (
+            f" The summed counts were normalized by TMM, and {counted(compared.sum(), 'gene')} had enough to be tested."
+        )
+    analysis.journal.note(note)

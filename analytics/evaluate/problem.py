@@ -145,4 +145,6 @@ def _require_enough(target: Target, units: Indices, options: Evaluate, noun: str
 def _way_out(options: Evaluate) -> str:
     if options.joins_similar:
         return "Raise the correlation that joins them (evaluate.similarity), or name the groups (evaluate.group)."
-    return "Choose smaller groups (evaluate.group), or another target." if options.group else "Choose another target."
+    if options.group:
+        return f"Each {quoted(options.group)} is one group. Choose smaller groups (evaluate.group), or another target."
+    return "Choose another target."

@@ -9,6 +9,7 @@ import numpy as np
 
 from analytics.analysis import Analysis
 from analytics.budget import room_left
+from analytics.design import classes_of, donor_columns
 from analytics.errors import InputError
 from analytics.evaluate.chance import permutation_p
 from analytics.evaluate.evaluation import Evaluation, FinalModel
@@ -17,7 +18,7 @@ from analytics.evaluate.labelling import Unlabelled, unlabelled_of
 from analytics.evaluate.measures import class_measures, number_measures
 from analytics.evaluate.models import Answers
 from analytics.evaluate.preparation import prepared
-from analytics.evaluate.problem import Problem, problem_of
+from analytics.evaluate.problem import FEWEST_UNITS, Problem, problem_of
 from analytics.evaluate.splits import Split
 from analytics.evaluate.trials import HeldOut, held_out, quiet_solvers, trial
 from analytics.explain.rounds import TRIAL_SHARE
@@ -34,6 +35,7 @@ class TooSlowError(Exception):
 
 
 def check(analysis: Analysis) -> None:
+    _keep_donors_together(analysis)
     problem = problem_of(analysis)
     if room_left(problem.material.values) < 0:
         raise InputError(
@@ -48,6 +50,25 @@ def check(analysis: Analysis) -> None:
             "predict from. Loosen the filters (select)."
         )
     unlabelled_of(analysis)
+
+
+def _keep_donors_together(analysis: Analysis) -> None:
+    """A model that has seen a donor's other samples can know the donor, and need learn nothing of the target."""
+    recipe, options = analysis.recipe, analysis.recipe.evaluate
+    assert options
+    if not options.find_group or options.group or options.joins_similar or recipe.objects != "samples":
+        return
+    samples = analysis.normalized.table.samples.filter(analysis.selection.samples)
+    for column in donor_columns(samples):
+        if (
+            column.casefold() != options.target.casefold()
+            and len(classes_of(samples.get_column(column))[0]) >= FEWEST_UNITS
+        ):
+            analysis.recipe = recipe.model_copy(update={"evaluate": options.model_copy(update={"group": column})})
+            analysis.journal.note(
+                f"The predictor was never tested on a {quoted(column)} that it had learned from (evaluate.group)."
+            )
+            return
 
 
 def study(analysis: Analysis) -> Evaluation | None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from analytics.cluster.structure import WITHOUT_CLUSTERS
+from analytics.compare.pools import COUNTED_KINDS, FEWEST_READS
 from analytics.explain.enrichment_terms import LARGEST_SET, SMALLEST_SET
 from analytics.figures.blocks import Methods
 from analytics.phrases import counted, quoted
@@ -11,6 +13,7 @@ from analytics.recipe import Recipe
 from analytics.recipe import citations as cited
 from analytics.recipe.citations import Statement
 from analytics.recipe.cluster import Cluster, MeanShift, WithK
+from analytics.recipe.compare import Compare
 from analytics.recipe.read import KINDS_IN_METHODS, noun_for
 from analytics.recipe.reduce import Every, Method
 from analytics.select import MOST_MISSING
@@ -113,6 +116,8 @@ class _Account:
             )
         if found["silhouette"] is not None:
             yield Statement(f"The mean silhouette width was {found['silhouette']:z.2f}.", (cited.SILHOUETTE,))
+        if found.get("structure") in WITHOUT_CLUSTERS:
+            yield Statement("No cluster structure was found in a comparison with simulated data without clusters.")
         if found.get("ari") is not None:
             yield Statement(
                 f"Agreement with {quoted(self.recipe.label or '')} was {found['nmi']:.2f} by normalized mutual "
@@ -150,8 +155,21 @@ class _Account:
             if name == "evaluate" and name in self.summary:
                 # A small table has fewer folds than were asked for.
                 options = options.model_copy(update={"folds": self.summary[name]["rounds"]})
+            if isinstance(options, Compare) and options.replicate:
+                yield self._pooling(options.replicate)
             if name in self.summary or not options.can_be_skipped:
                 yield Statement(options.methods_sentence(), options.citations)
+
+    def _pooling(self, column: str) -> Statement:
+        start = f"The {self._noun('samples')}s of each {quoted(column)} in each group were pooled"
+        if self.summary["table"]["kind"] not in COUNTED_KINDS:
+            return Statement(f"{start} by averaging their values.")
+        return Statement(
+            f"{start} by summing their counts. Genes with {FEWEST_READS} reads, scaled to the median depth of the "
+            "shallower group, in as many pools as the smaller group had were compared as log2(CPM + 1), after TMM "
+            "normalization of the pools.",
+            (cited.TMM,),
+        )
 
 
 def _origin_of_bandwidth(options: MeanShift) -> str:

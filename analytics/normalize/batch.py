@@ -7,6 +7,7 @@ from analytics.design import sample_groups
 from analytics.errors import InputError
 from analytics.journal import Journal
 from analytics.linear_model import parts_by_gaps
+from analytics.normalize.entanglement import note_entanglement
 from analytics.phrases import counted, listed, quoted
 from analytics.recipe.normalize import Normalize
 from analytics.table import Indices, Matrix, Table, Vector
@@ -31,7 +32,8 @@ def without_batch_effect(table: Table, options: Normalize, journal: Journal) -> 
         raise InputError(
             f"The batch {quoted(options.remove_batch)} (normalize.remove_batch) is confounded with "
             f"{quoted(options.keep_effect)} (normalize.keep_effect): the one cannot be removed without the other. "
-            "Leave the batch in, or add samples that mix the groups across batches."
+            "Leave the batch in, add samples that mix the groups across batches, or protect nothing and lose the "
+            "differences that go with the batch."
         )
     if len(names) == len(batch_of):
         raise InputError(
@@ -43,6 +45,7 @@ def without_batch_effect(table: Table, options: Normalize, journal: Journal) -> 
             f"A sample that is alone in its batch loses its own variation with the batch effect: {listed(alone)} "
             "(normalize.remove_batch)."
         )
+    note_entanglement(table.samples, batch_of, options, journal)
     effects = _coefficients(table.values, design)[:, protected.shape[1] :]
     return replace(table, values=table.values - (batches @ effects.T).T)
 
@@ -66,15 +69,14 @@ def _check_scale(table: Table, options: Normalize, journal: Journal) -> None:
             "A batch effect multiplies counts, so it can be subtracted only from their logs. Turn on log2 "
             "(normalize.log2), or leave the batch in (normalize.remove_batch)."
         )
-    journal.note("The batch effect was subtracted from values that are not logged; it is usually done after log2.")
+    journal.note(
+        "The batch effect was subtracted from values that are not logged, which leaves some of it in and can make "
+        "values negative. Turn on log2 (normalize.log2)."
+    )
 
 
 def _protected(table: Table, column: str | None, journal: Journal) -> Matrix:
     if column is None:
-        journal.note(
-            "The batch was removed with no effect protected (normalize.keep_effect). If the groups of interest are "
-            "unevenly spread over the batches, some of their difference went with it."
-        )
         return np.ones((len(table.samples), 1))
     names, group_of = sample_groups(table.samples, column, "normalize.keep_effect")
     numbers = _as_numbers(names)

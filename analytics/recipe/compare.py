@@ -3,11 +3,17 @@ from typing import Literal, Self
 from pydantic import ConfigDict, model_validator
 
 from analytics.phrases import quoted
+from analytics.read.vocabulary import Names
 from analytics.recipe import citations as cited
 from analytics.recipe.base import option
 from analytics.recipe.explain import Study
 
 TESTS = {"moderated": "Moderated t (limma)", "welch": "Welch’s t", "student": "Student’s t"}
+
+# What the cells of one preparation share. Seurat calls it orig.ident.
+SPECIMEN = Names("(?:bio)?(?:sample|specimen|library)(?:id|name|no|number)?|origident")
+# The keys of a recipe.json that was written before cells were pooled.
+BEFORE_POOLING = {"by", "groups", "test", "block", "alpha", "significant_only"}
 
 
 class Compare(Study):
@@ -30,6 +36,17 @@ class Compare(Study):
         empty="The removed batch, if any",
         names_of="sample_column",
     )
+    replicate: str | None = option(
+        None,
+        "Pool by",
+        "A column such as the donor. Its cells in each group are pooled into one replicate.",
+        empty="The donors of single cells, if any",
+        names_of="sample_column",
+        advanced=True,
+    )
+    find_replicate: bool = option(
+        True, "Find the donors of cells", "Without pooling, the p-values of cells are far too small.", advanced=True
+    )
     alpha: float = option(
         0.05, "Significant below", "The adjusted p-value that counts as significant.", gt=0, le=1, advanced=True
     )
@@ -42,6 +59,13 @@ class Compare(Study):
     def _numbers_name_groups_too(cls, given: object) -> object:
         if isinstance(given, dict) and isinstance(groups := given.get("groups"), list):
             return given | {"groups": [str(it) if isinstance(it, int | float) else it for it in groups]}
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _older_recipes_keep_their_tables(cls, given: object) -> object:
+        if isinstance(given, dict) and given.keys() == BEFORE_POOLING:
+            return given | {"find_replicate": False}
         return given
 
     @model_validator(mode="after")
@@ -57,7 +81,8 @@ class Compare(Study):
 
     def in_words(self) -> str:
         only = ", keeping only the significant genes" * self.significant_only
-        return f"{quoted(self.groups[0])} against {quoted(self.groups[1])} by {TESTS[self.test]}{only}"
+        pooled = f", pooled by {quoted(self.replicate)}" if self.replicate else ""
+        return f"{quoted(self.groups[0])} against {quoted(self.groups[1])} by {TESTS[self.test]}{pooled}{only}"
 
     def methods_sentence(self) -> str:
         test = {

@@ -58,6 +58,12 @@ class Evaluate(Study):
         empty="Nothing",
         names_of="object_column",
     )
+    find_group: bool = option(
+        False,
+        "Find the donors",
+        "With nothing named to keep together, uses a column of donors or patients.",
+        advanced=True,
+    )
     task: Literal["classes", "number"] | None = option(
         None,
         "Predict it as",

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from analytics.read.vocabulary import TECHNICAL
+from analytics.read.vocabulary import DONOR, TECHNICAL
+from analytics.recipe.compare import SPECIMEN
 from analytics.recipe.distances import fitted_to_distances
 from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
@@ -58,6 +59,8 @@ def _over_preset(recipe: Recipe, facts: TableFacts) -> Recipe:
             ({"components": components} if hasattr(reduction, "components") else {}) | keys
             for reduction, keys in zip(recipe.reduce, given["reduce"], strict=True)
         ]
+    if recipe.evaluate:
+        given["evaluate"].setdefault("find_group", True)
     for key, value in given.items():
         start = merged.get(key)
         if isinstance(start, dict) and isinstance(value, dict):
@@ -80,6 +83,8 @@ def recommended(facts: TableFacts, given: Keys) -> Keys:
     recipe = {"normalize": normalize, "select": select, "objects": objects}
     if objects == "samples":
         recipe["label"] = _known_classes(facts, given)
+    if protected := _groups_to_protect(facts, given, objects):
+        normalize["keep_effect"] = protected
     if given.get("cluster", "recommended") is None or min(facts.genes, facts.samples) < 2:
         # Scaling serves the clustering; someone who only normalizes wants the levels kept.
         return recipe
@@ -102,6 +107,18 @@ def _known_classes(facts: TableFacts, given: Keys) -> str | None:
     named = [(given.get("evaluate") or {}).get("target"), (given.get("compare") or {}).get("by"), facts.only_grouping]
     found = (column for column in named if column in facts.smallest_groups and column != normalize.get("remove_batch"))
     return None if normalize.get("average_by") else next(found, None)
+
+
+def _groups_to_protect(facts: TableFacts, given: Keys, objects: str) -> str | None:
+    """From batch removal. Never the classes of samples that are grouped: in noise too, those would then lie apart."""
+    normalize = given.get("normalize", {})
+    if (batch := normalize.get("remove_batch")) is None:
+        return None
+    averaged = normalize.get("average_by") or ""
+    # A donor's technical replicates usually share their batch, and so cannot be protected.
+    named = [] if any(averaged in names for names in (DONOR, SPECIMEN, TECHNICAL)) else [averaged]
+    named += [given["compare"]["by"]] if given.get("compare") and objects == "genes" else []
+    return next((column for column in named if column in facts.smallest_groups and column != batch), None)
 
 
 def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:

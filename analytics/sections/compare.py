@@ -25,18 +25,26 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     assert isinstance(found, Comparison)
     options, counts = found.options, found.summary()["compare"]
     first, second = map(quoted, options.groups)
+    unit = "pool" if options.replicate else analysis.noun("samples")[:-1]
     blocks: list[Block] = [
         Text(
             f"Of {counted(counts['tested'], 'gene')} tested, {counts['higher']:,} are higher in {first} "
-            f"({counted(found.sizes[0], 'sample')}) and {counts['lower']:,} in {second} "
-            f"({counted(found.sizes[1], 'sample')}), with an adjusted p below {options.alpha:g}.",
+            f"({counted(found.sizes[0], unit)}) and {counts['lower']:,} in {second} "
+            f"({counted(found.sizes[1], unit)}), with an adjusted p below {options.alpha:g}.",
             "finding",
         ),
         Text(f"A positive log2 fold change is higher in {first}: 1 is twice as high as in {second}, and −1 half."),
     ]
-    if analysis.reading.cells:
+    if analysis.reading.table.kind == "logged" and not analysis.recipe.normalize.log2:
+        blocks += [Text("That holds if your values are log2. With another log, or scaled values, it is in their unit.")]
+    if options.replicate:
+        blocks += [
+            Text(f"A pool holds the {analysis.noun('samples')} of one {quoted(options.replicate)} in one group.")
+        ]
+    elif analysis.reading.cells:
         caution = (
-            "Cells of one donor are not replicates of each other, so these p-values are too small. Use them to rank."
+            "Cells of one donor are not replicates of each other, so these p-values are too small. Use them to rank. "
+            "If the cells come from several donors, name their column under “Pool by”."
         )
         blocks += [Text(caution, "caution")]
     if options.significant_only:

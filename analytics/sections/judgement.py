@@ -28,7 +28,7 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         blocks.append(Text(survey.verdict(noun), "finding" if survey.structure == "clear" else "caution"))
         blocks += _quick_check(survey, clustering, noun) if survey.k is None else _choice(survey, clustering, noun)
     if clustering.bandwidths:
-        blocks += _bandwidths(clustering.bandwidths, clustering, noun)
+        blocks += _bandwidths(clustering.bandwidths, clustering, survey, noun)
     if len(clustering.sizes) > 1:
         blocks += _silhouettes(analysis, clustering.labels, widths)
     if blocks:
@@ -91,10 +91,15 @@ def _curves(survey: Survey, clustering: Clustering, noun: str) -> Iterator[Block
     yield Figure("choice_of_k", "Elbow, silhouette and gap curves by the number of clusters", chart)
 
 
-def _bandwidths(scan: BandwidthScan, clustering: Clustering, noun: str) -> Iterator[Block]:
+def _bandwidths(scan: BandwidthScan, clustering: Clustering, survey: Survey | None, noun: str) -> Iterator[Block]:
     bandwidth, k = clustering.facts["bandwidth"], len(clustering.sizes)
     yield Heading("How many clusters")
-    yield Text(f"The bandwidth was set to {bandwidth:.3g}, which gives {counted(k, 'cluster')}.", "finding")
+    chosen = f"The bandwidth was set to {bandwidth:.3g}, which gives {counted(k, 'cluster')}."
+    if survey and not survey.has_clusters and k > 1:
+        why = f"The automatic bandwidth divides any table, and these {noun} form no clusters"
+        yield Text(f"{chosen} {why}, so the number of clusters means nothing.", "caution")
+    else:
+        yield Text(chosen, "finding")
     yield Text(
         f"A bandwidth is usable if no cluster takes over 80% of the {noun} and few are left in tiny clusters. The "
         "steadiest of those is chosen. For more and finer clusters, run again with a smaller one."

@@ -16,6 +16,7 @@ from jobs.recipe_form.values import CLUSTER_METHOD, Values, options_from, values
 
 # The choices that the recommendation for the other fields depends on.
 STEERING = {"objects", "label", "normalize.remove_batch", "normalize.keep_effect", "normalize.average_by"}
+FIND_GROUP = "evaluate.find_group"
 MOST_FOR_MANY_TREES = 5000
 
 
@@ -34,7 +35,7 @@ class Draft:
             steering[CLUSTER_METHOD] = ""
         if choices.get("compare"):
             steering |= {name: text for name, text in choices.items() if name.startswith("compare")}
-        known, suggested = facts or TableFacts(), {}
+        known, suggested = facts or TableFacts(), {FIND_GROUP: "on"}
         if choices.get("evaluate"):
             if known.only_grouping and choices.get("objects") != "genes":
                 suggested["evaluate.target"] = known.only_grouping
@@ -129,6 +130,8 @@ def choices_in(recipe: Recipe) -> Values:
         return section in given and (is_whole or key in given[section])
 
     chosen = {name: text for name, text in values.items() if is_given(name)}
+    if "find_group" not in (given.get("evaluate") or {}):
+        chosen.pop(FIND_GROUP, None)
     # The preset gives way to these two choices, and the form does not.
     if recipe.normalize.unit == "tpm":
         chosen["normalize.depth"] = "none"

@@ -96,6 +96,15 @@ def test_the_only_grouping_is_predicted_known_and_described():
         assert (recipe.evaluate.target, recipe.label, recipe.markers.of) == ("class", "class", "classes")
 
 
+def test_the_form_shows_the_protection_and_the_donors_that_are_recommended():
+    facts = TableFacts(smallest_groups={"class": 5, "batch": 5})
+    draft = edited({"normalize.remove_batch": "batch", "normalize.average_by": "class"}, {}, facts=facts)
+    assert draft.values["normalize.keep_effect"] == fitted_to(draft.recipe(), facts).normalize.keep_effect == "class"
+    given = parse_recipe({"preset": "recommended", "evaluate": {"target": "class"}})
+    for draft in (edited({"evaluate": "on"}, {}, facts=facts), Draft.of(choices_in(given), facts)):
+        assert draft.recipe().evaluate.find_group
+
+
 def test_options_are_named_as_on_the_form_and_the_users_text_is_left_alone():
     text = 'The label "read.kind" in clusters.tsv (label) needs read.ignore_rows (cluster.k).'
     assert in_form_words(text) == (

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import zscore
 
 import analytics
+from analytics.export.methods import methods_of
 from tests.analytics.examples import blobs, cloud, notes, run
 from tests.support.page import Page
 
@@ -31,6 +32,29 @@ def test_the_page_tells_noise_from_clusters_under_every_method(options):
     real = run(blobs()[0], cluster=options)
     assert "do form clusters" in Page(real).text
     assert "noise" not in notes(real)
+
+
+@pytest.mark.parametrize("samples", [6, 12])
+def test_the_skew_of_low_counts_is_not_taken_for_clusters(samples):
+    random = np.random.default_rng(0)
+    low = random.negative_binomial(2, 2 / (2 + random.lognormal(0, 1.5, (3000, 1))), (3000, samples))
+    assert run(low, preset="recommended", reduce=[]).summary["cluster"]["structure"] == "noise"
+
+
+def test_skewed_values_have_no_clusters_by_correlation_either():
+    result = run(np.exp(cloud(300, 6)), cluster=WARD | {"k": "auto", "distance": "pearson", "linkage": "average"})
+    assert (result.summary["cluster"]["k"], result.summary["cluster"]["structure"]) == (1, "noise")
+
+
+def test_genes_that_are_each_far_higher_in_one_sample_do_form_clusters():
+    values = cloud(300, 6) + 5 * np.eye(6).repeat(50, axis=0)
+    assert run(values, preset="recommended", reduce=[]).summary["cluster"]["structure"] == "clear"
+
+
+def test_mean_shift_on_noise_claims_no_number_of_clusters():
+    result = run(cloud(150, 5), normalize={"scale_genes": "zscore"}, cluster={"method": "meanshift"})
+    assert "the number of clusters means nothing" in Page(result).text
+    assert "No cluster structure was found" in methods_of(result.recipe, result.summary).paragraph
 
 
 def test_one_correlated_cloud_is_gradual_and_has_one_cluster():

@@ -327,3 +327,14 @@ def test_work_that_would_miss_the_deadline_is_refused():
 def test_what_cannot_be_evaluated_is_refused_with_the_way_out(labels, recipe, options, message):
     with pytest.raises(InputError, match=message):
         evaluated(cloud(10, 8), list(labels), {"pair": list("11223344")}, recipe, **options)
+
+
+def test_the_recommended_recipe_never_tests_on_a_donor_that_it_learned_from():
+    donors = np.arange(50).repeat(3)
+    values, sheet = cloud(100, 50)[:, donors] + cloud(100, 150, seed=1) / 3, {"patient": donors, "coin": donors % 2}
+    kept, split = (
+        run_with_sheet(values, sheet, preset="recommended", cluster=None, evaluate={"target": "coin"} | options)
+        for options in ({}, {"find_group": False})
+    )
+    assert kept.summary["evaluate"]["accuracy"] < 0.75 < 0.9 < split.summary["evaluate"]["accuracy"]
+    assert (kept.recipe.evaluate.group, 'never tested on a "patient"' in notes(kept)) == ("patient", True)

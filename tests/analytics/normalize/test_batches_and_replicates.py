@@ -52,3 +52,26 @@ def test_an_average_keeps_the_annotation_that_its_members_share():
     clusters = run_with_sheet(cloud(), SHEET, **recipe).tables["clusters"]
     assert clusters["site"].to_dict() == {"x": "u", "y": "v"}
     assert "run" not in clusters
+
+
+UNEVEN = {"run": list("aaaabbbb"), "group": list("xxxyxyyy"), "sex": list("fmfmfmfm")}
+
+
+def test_the_share_of_a_difference_that_went_with_the_batch_is_told():
+    difference = np.array([[name == "y" for name in UNEVEN["group"]]], dtype=float)
+    result = run_with_sheet(difference, UNEVEN, normalize={"remove_batch": "run"})
+    assert np.ptp(result.tables["normalized"].iloc[0].groupby(np.array(UNEVEN["group"])).mean()) == pytest.approx(0.75)
+    assert 'about 25% of the differences in "group" may have gone' in notes(result)
+
+
+@pytest.mark.parametrize(("kept", "warned"), [("group", True), ("sex", False)])
+def test_protected_groups_are_said_to_lie_apart_only_if_they_are_unevenly_spread(kept, warned):
+    told = notes(run_with_sheet(cloud(9, 8), UNEVEN, normalize={"remove_batch": "run", "keep_effect": kept}))
+    assert ("so they will lie apart" in told, 'differences in "group"' in told) == (warned, not warned)
+
+
+def test_the_recommended_recipe_keeps_the_fold_changes_that_it_compares():
+    recipe = {"normalize": {"remove_batch": "run"}, "compare": {"by": "group", "groups": ["x", "y"]}}
+    tables = run_with_sheet(cloud(9, 8), UNEVEN, preset="recommended", cluster=None, **recipe).tables
+    means = tables["normalized"].T.groupby(np.array(UNEVEN["group"])).mean()
+    assert_allclose(means.loc["x"] - means.loc["y"], tables["comparison"]["log_fold_change"])

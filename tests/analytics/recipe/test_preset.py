@@ -59,3 +59,20 @@ def test_asking_for_tpm_drops_the_depth_step():
 def test_the_samples_known_classes_are_the_grouping_that_is_plainly_meant(groupings, given, label):
     recipe = parse_recipe({"preset": "recommended", "objects": "samples"} | given)
     assert fitted_to(recipe, TableFacts(smallest_groups=dict.fromkeys(groupings, 3))).label == label
+
+
+@pytest.mark.parametrize(
+    ("normalize", "given", "kept"),
+    [
+        ({}, {"compare": {"by": "a", "groups": ["x", "y"]}}, "a"),
+        ({"keep_effect": None}, {"compare": {"by": "a", "groups": ["x", "y"]}}, None),
+        ({}, {"compare": {"by": "a", "groups": ["x", "y"]}, "objects": "samples"}, None),
+        ({}, {"label": "a", "objects": "samples"}, None),
+        ({"average_by": "a"}, {"objects": "samples"}, "a"),
+        ({"average_by": "donor"}, {}, None),
+    ],
+)
+def test_groups_that_are_compared_or_averaged_are_protected_but_never_those_to_be_found(normalize, given, kept):
+    recipe = parse_recipe({"preset": "recommended", "normalize": {"remove_batch": "run"} | normalize} | given)
+    facts = TableFacts(smallest_groups=dict.fromkeys(["a", "run", "donor"], 3))
+    assert fitted_to(recipe, facts).normalize.keep_effect == kept

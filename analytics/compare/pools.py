@@ -1,0 +1,105 @@
+"""Cells of one donor are not replicates, so each donor's cells in each group are pooled into one pseudo-bulk sample."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from analytics.compare.design import two_groups
+from analytics.design import annotation_column, classes_of, donor_columns, sample_groups
+from analytics.errors import InputError
+from analytics.journal import Journal
+from analytics.normalize.scaling import row_means
+from analytics.normalize.steps import Normalized, normalize
+from analytics.phrases import counted, quoted
+from analytics.recipe.compare import Compare
+from analytics.recipe.normalize import Normalize
+from analytics.table import Indices, Mask, Table
+
+COUNTED_KINDS = ("counts", "single_cell")
+FEWEST_CELLS, FEWEST_READS = 10, 5
+AS_BULK = Normalize(depth="tmm", unit="cpm", log2=True)
+
+
+@dataclass(frozen=True)
+class Pools:
+    """`members` has each pool's columns of the table. `sheet` has a row for each, and `options` compare those."""
+
+    options: Compare
+    members: list[Indices]
+    sheet: pl.DataFrame
+    left_out: int
+
+    @classmethod
+    def of(cls, samples: pl.DataFrame, options: Compare, *, cells: bool) -> Self:
+        assert options.replicate is not None
+        donor_of = classes_of(annotation_column(samples, options.replicate, "compare.replicate"))[1]
+        groups = two_groups(samples, options)
+        first, second = (_by_donor(np.where(group, donor_of, -1), FEWEST_CELLS if cells else 1) for group in groups)
+        members = [*first.values(), *second.values()]
+        if min(len(first), len(second)) == 0 or len(members) < 3:
+            raise InputError(
+                f"Pooled by {quoted(options.replicate)} (compare.replicate), the two groups have {len(first):,} and "
+                f"{len(second):,} replicates, which is too few to estimate how much they vary. Name another column."
+            )
+        columns = {options.by: [options.groups[0]] * len(first) + [options.groups[1]] * len(second)}
+        block, levels = options.block, _levels(samples, options.block, members)
+        # A level for every pool is part of how replicates vary, and no block.
+        if block is None or block.casefold() == options.replicate.casefold() or len(set(levels)) == len(levels):
+            paired = len(first.keys() & second.keys())
+            # A block leaves the donors that are in one group only with no say.
+            is_paired = paired >= max(2, len(first.keys() | second.keys()) / 2) and options.test == "moderated"
+            block, levels = options.replicate if is_paired else None, list(map(str, [*first, *second]))
+        if block is not None:
+            columns.setdefault(block, levels)
+        sheet = pl.DataFrame({"": [f"pool {number + 1}" for number in range(len(members))]} | columns)
+        left_out = int(np.sum(groups)) - sum(map(len, members))
+        return cls(options.model_copy(update={"block": block}), members, sheet, left_out)
+
+    def table(self, normalized: Normalized, expressed: Mask, journal: Journal) -> tuple[Table, Mask]:
+        """On a log scale, of the expressed genes that can be tested, and which those are."""
+        raw = replace(normalized.raw, samples=self.sheet)
+        if raw.kind not in COUNTED_KINDS:
+            means = [row_means(normalized.before_batch_removal[:, it]) for it in self.members]
+            return replace(raw, values=np.array(means).T).keeping_genes(expressed), expressed
+        sums = np.array([raw.values[:, it].sum(axis=1) for it in self.members]).T
+        groups, depths = two_groups(self.sheet, self.options), np.nansum(sums, axis=0)
+        # Low counts bias both their logs and TMM, which would pass for a difference where one group has few cells.
+        enough = sums * min(np.median(depths[group]) for group in groups) >= FEWEST_READS * depths
+        smaller_group = min(group.sum() for group in groups)
+        if not (testable := expressed & (enough.sum(axis=1) >= smaller_group)).any():
+            raise InputError(
+                f"No gene has about {FEWEST_READS} reads in {counted(smaller_group, 'pool')}, so there is nothing to "
+                "compare (compare.replicate)."
+            )
+        return normalize(replace(raw, values=sums).keeping_genes(testable), AS_BULK, journal).table, testable
+
+
+def pools_of(samples: pl.DataFrame, options: Compare, *, cells: bool) -> Pools | None:
+    """By the column that is named. Else cells go by the first likely column that leaves replicates to compare."""
+    if options.replicate is not None:
+        return Pools.of(samples, options, cells=cells)
+    if not (cells and options.find_replicate):
+        return None
+    for column in filter(None, [*donor_columns(samples), options.block]):
+        try:
+            return Pools.of(samples, options.model_copy(update={"replicate": column}), cells=cells)
+        except InputError:
+            continue
+    return None
+
+
+def _by_donor(donor_of: Indices, fewest: int) -> dict[int, Indices]:
+    """A pool of a few cells is mostly noise. Such pools are left out, as long as two others remain."""
+    sizes = np.bincount(donor_of[donor_of >= 0])
+    enough = sizes >= (fewest if np.count_nonzero(sizes >= fewest) > 1 else 1)
+    return {donor: np.flatnonzero(donor_of == donor) for donor in np.flatnonzero(enough).tolist()}
+
+
+def _levels(samples: pl.DataFrame, block: str | None, members: list[Indices]) -> list[str]:
+    """Each pool's level of the block. Pools that are spread over the same batches share one."""
+    if block is None:
+        return []
+    level_of = sample_groups(samples[np.concatenate(members)], block, "compare.block")[1]
+    return [str(np.unique(it).tolist()) for it in np.split(level_of, np.cumsum([*map(len, members)])[:-1])]
