@@ -40,7 +40,7 @@ class Compare(Study):
         None,
         "Pool by",
         "A column such as the donor. Its cells in each group are pooled into one replicate.",
-        empty="The donors of single cells, if any",
+        empty="Cells’ donors",
         names_of="sample_column",
         advanced=True,
     )

@@ -59,10 +59,7 @@ class Evaluate(Study):
         names_of="object_column",
     )
     find_group: bool = option(
-        False,
-        "Find the donors",
-        "With nothing named to keep together, uses a column of donors or patients.",
-        advanced=True,
+        False, "Find the donors", "With nothing named to keep together, uses a column of donors or patients."
     )
     task: Literal["classes", "number"] | None = option(
         None,
