@@ -9,8 +9,7 @@ import polars as pl
 
 from analytics.errors import InputError
 from analytics.phrases import listed, quoted
-from analytics.read.vocabulary import DONOR
-from analytics.recipe.compare import SPECIMEN
+from analytics.read.vocabulary import DONOR, SPECIMEN
 from analytics.table import Indices
 
 # Never the end of a longer number: SRR1039599 and SRR1039600 are not two groups.

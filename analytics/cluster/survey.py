@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from analytics.cluster.choice_of_k import best_k, finer_peaks
 from analytics.cluster.scan import QUICK, THOROUGH, Scan, scan_of
-from analytics.cluster.structure import FEW_OBJECTS, Structure, structure_of
+from analytics.cluster.structure import FEW_OBJECTS, WITHOUT_CLUSTERS, Structure, structure_of
 from analytics.journal import Journal
 from analytics.phrases import counted
 from analytics.recipe.cluster import Distance, Hierarchical, WithK
@@ -22,7 +22,7 @@ class Survey:
 
     @property
     def has_clusters(self) -> bool:
-        return self.structure not in ("gradual", "noise")
+        return self.structure not in WITHOUT_CLUSTERS
 
     def verdict(self, noun: str) -> str:
         sentences = {

@@ -53,6 +53,8 @@ TECHNICAL = Names(
     "(?:seq|sequencing)?(?:lane|run|plate|flowcell|chip|slide)(?:id|no|number)?",
 )
 DONOR = Names("(?:donor|patient|subject|individual|animal|mouse|pair)(?:id|no|number)?")
+# What the cells of one preparation share. Seurat calls it orig.ident.
+SPECIMEN = Names("(?:bio)?(?:sample|specimen|library)(?:id|name|no|number)?|origident")
 OUTCOME = Names("event|censor(?:ed|ing)?|dea(?:d|th)|vitalstatus|surv(?:ival)?.*|(?:os|pfs|dfs|rfs)(?:event|status)")
 SAMPLE_TRAIT = Names(
     "(?:time|timepoint|age|dose|day|hour|week)s?(?:in)?(?:h|hr|hrs|hours|min|minutes|days|weeks|months|years)?",

@@ -3,15 +3,12 @@ from typing import Literal, Self
 from pydantic import ConfigDict, model_validator
 
 from analytics.phrases import quoted
-from analytics.read.vocabulary import Names
 from analytics.recipe import citations as cited
 from analytics.recipe.base import option
 from analytics.recipe.explain import Study
 
 TESTS = {"moderated": "Moderated t (limma)", "welch": "Welch’s t", "student": "Student’s t"}
 
-# What the cells of one preparation share. Seurat calls it orig.ident.
-SPECIMEN = Names("(?:bio)?(?:sample|specimen|library)(?:id|name|no|number)?|origident")
 # The keys of a recipe.json that was written before cells were pooled.
 BEFORE_POOLING = {"by", "groups", "test", "block", "alpha", "significant_only"}
 

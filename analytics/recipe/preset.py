@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from analytics.read.vocabulary import DONOR, TECHNICAL
-from analytics.recipe.compare import SPECIMEN
+from analytics.read.vocabulary import DONOR, SPECIMEN, TECHNICAL
 from analytics.recipe.distances import fitted_to_distances
 from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
