@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
+import scipy.linalg  # noqa: F401  (a run can hold to one thread only a BLAS that is loaded before it)
 
 from analytics.analysis import Analysis
 from analytics.journal import Journal, ProgressListener

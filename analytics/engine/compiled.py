@@ -7,37 +7,52 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates, so reference counts are off: two threads would otherwise fight over a shared array's count.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 ENGINE = Path(__file__).parent
-SOURCES = [
-    path
-    for path in sorted(ENGINE.parent.rglob("*.py"))
-    if path.parent == ENGINE or b"engine.compiled" in path.read_bytes()
-]
+PACKAGES_WITH_KERNELS = ("engine", "cluster", "cluster/linkage", "explain", "reduce")
+SOURCES = {
+    path: text
+    for package in PACKAGES_WITH_KERNELS
+    for path in sorted((ENGINE.parent / package).glob("*.py"))
+    if b"engine.compiled" in (text := path.read_bytes()) or package == "engine"
+}
 
 
 def _cache_folder() -> str:
     """numba notices a change in a kernel's own file but not in what it inlines, so all their text names the folder."""
-    text = b"".join(path.read_bytes() for path in SOURCES)
+    digest = hashlib.sha256(b"".join(SOURCES.values())).hexdigest()
     root = os.environ.get("NUMBA_CACHE_DIR") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "corazon")
-    return os.path.expanduser(f"{root}/kernels-{hashlib.sha256(text).hexdigest()[:12]}")  # noqa: PTH111
+    return os.path.expanduser(f"{root}/kernels-{digest[:12]}")  # noqa: PTH111
 
 
 CACHE_FOLDER = _cache_folder()
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # numba reads this setting only now, and other libraries must keep their own caches.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first load its compiler and scipy, which is slow. Code that never allocates needs neither."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """A function that Python calls. It releases the GIL, so threads run it side by side."""
-    # numba reads this setting when it decorates, and other libraries must keep their own caches.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
-    try:
-        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    dispatcher = numba.njit(**OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from analytics import InputError, analyse, pipeline
+from analytics.engine.compiled import ENGINE, SOURCES
 from analytics.engine.lanes import BYTES
 from analytics.journal import Journal
 from analytics.read.inputs import Inputs
@@ -66,6 +67,11 @@ def test_threads_change_no_digit_and_progress_is_reported_on_the_way(monkeypatch
 def test_after_the_first_run_nothing_is_compiled():
     code = COUNT_COMPILATIONS.format(clusterings=CLUSTERINGS)
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_change_in_any_kernel_would_renew_the_cache():
+    marked = re.compile(r"(?m)^@(kernel|inlined|summing)$")
+    assert {path for path in ENGINE.parent.rglob("*.py") if marked.search(path.read_text())} <= set(SOURCES)
 
 
 @pytest.mark.skipif(BYTES == 64, reason="This processor has none, so every other test already shows it")
