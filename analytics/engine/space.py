@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from analytics.engine.tiles import EUCLIDEAN, GIVEN, MANHATTAN, SQUARED
 from analytics.recipe.cluster import Distance
@@ -24,11 +25,11 @@ def in_space(points: Matrix, metric: Distance) -> tuple[Matrix, int]:
     if metric in FORMS:
         return for_kernels(points), FORMS[metric]
     if metric == "spearman":
-        from scipy.stats import rankdata  # slow to import
-
-        points = rankdata(points, axis=1)
+        points = pl.Series(for_kernels(points)).arr.eval(pl.element().rank()).to_numpy()
     if metric != "cosine":
         points = points - points.mean(axis=1, keepdims=True)
+    # The squares of a tiny row would vanish, and leave it no length. A power of two changes no digit.
+    points = np.ldexp(points, -np.frexp(np.abs(points).max(axis=1, keepdims=True))[1])
     return for_kernels(points / np.sqrt(2 * np.einsum("ij,ij->i", points, points))[:, None]), SQUARED
 
 

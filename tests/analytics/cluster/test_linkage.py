@@ -67,6 +67,14 @@ def test_each_merge_joins_a_closest_pair(shape, linkage, data):
     assert_each_merge_joins_a_closest_pair(tree, matrix, linkage, atol=1e-12 if angular else 0)
 
 
+@pytest.mark.parametrize("distance", ["pearson", "cosine"])
+@pytest.mark.parametrize("linkage", ["average", "complete"])
+def test_a_row_whose_squares_vanish_still_has_its_direction(linkage, distance):
+    points = awkward("plain", 20, 5, seed=5)
+    shrunk = points * np.where(np.arange(20) == 3, 1e-200, 1)[:, None]
+    assert_allclose(tree_of(shrunk, linkage, distance), tree_of(points, linkage, distance))
+
+
 @pytest.mark.parametrize("linkage", ["ward.d", "complete", "average", "mcquitty"])
 @pytest.mark.parametrize("shape", ["plain", "wide range", "duplicates"])
 @pytest.mark.parametrize("most_left", [0, chain.MOST_LEFT], ids=["cached rows", "new lists"])
