@@ -94,6 +94,13 @@ def print_costs(path: Path) -> None:
     print(f"{columns:>7,}{reading_took:>9.2f}{reading_peak:>9,.0f}{writing_took:>9.2f}{peak_megabytes():>15,.0f}")
 
 
+def print_costs_of_polars(path: Path) -> None:
+    reading_took = seconds(partial(read_with_polars, path))
+    frame = pl.read_csv(path, separator="\t").cast({pl.Int64: pl.Float64})
+    writing_took = seconds(partial(frame.write_csv, path.with_name("alone.tsv"), separator="\t"))
+    print(f"{'polars':>7}{reading_took:>9.2f}{writing_took:>18.2f}")
+
+
 def in_fresh_process(work: Callable[[], None]) -> None:
     """All the work is done so: on Linux, a child's peak memory starts from its parent's."""
     sys.stdout.flush()
@@ -114,11 +121,12 @@ def main() -> None:
         for label, fractions in (("whole numbers", False), ("fractions", True)):
             in_fresh_process(partial(write_example, path, asked.rows, asked.columns[0], fractions=fractions))
             in_fresh_process(partial(side_by_side, path, label, asked.repeats))
-        print(f"\n{asked.rows:,} rows of whole numbers, each width in a fresh process")
+        print(f"\n{asked.rows:,} rows of whole numbers, each width in a fresh process, and under it polars alone")
         print("columns  read, s  peak MB write, s whole job's MB")
         for columns in asked.columns:
             in_fresh_process(partial(write_example, path, asked.rows, columns, fractions=False))
             in_fresh_process(partial(print_costs, path))
+            in_fresh_process(partial(print_costs_of_polars, path))
 
 
 if __name__ == "__main__":

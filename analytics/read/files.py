@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import numpy as np
-from bs4 import UnicodeDammit
 
 from analytics.errors import InputError
+from analytics.limits import limits
 from analytics.phrases import quoted
 from analytics.read.inputs import InputFile
 from analytics.read.size import check_unpacked_size
@@ -21,7 +21,7 @@ GZIP_SIGNATURE = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 18
 OPENING_BYTES = 1 << 15
 
-# It warns on standard error of an empty or binary file, of which the refusal already tells.
+# bs4 warns on standard error of a binary file, of which the refusal already tells.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
@@ -67,12 +67,14 @@ def first_bytes(file: InputFile, count: int) -> bytes:
 
 def size_and_lines(file: InputFile) -> tuple[int, int]:
     """The file's unpacked size and its number of lines, found without holding more than a chunk of it."""
-    size = lines = 0
+    size, lines, most = 0, 0, limits().unpacked_bytes
     with opened(file) as stream:
         for chunk in chunks(stream):
             size += len(chunk)
-            check_unpacked_size(size)
             lines += count_lines(chunk)
+            if size > most:
+                break
+    check_unpacked_size(size)
     return size, lines
 
 
@@ -92,6 +94,10 @@ def count_byte(chunk: bytes, character: str) -> int:
 
 def as_utf8(data: bytes) -> bytes:
     """The same text in UTF-8, without a byte order mark."""
+    if data.isascii():
+        return data
+    from bs4 import UnicodeDammit  # slow to import
+
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding == "utf-8" and not decoded.contains_replacement_characters:
         return decoded.markup
