@@ -61,9 +61,10 @@ def _require_samples(grid: Grid, roles: list[Role]) -> None:
         return
     last = positions_of("annotation", roles)[-1:]
     examples = [f": column {quoted(grid.names[at])} has {quoted(grid.row_text(0, [at])[0])}" for at in last]
+    other_kind = ' If the table holds measurements, not expression, set read.kind to "measurements".'
     raise InputError(
         f"The table has no column of values to analyse{''.join(examples)}. {NEEDED} "
-        "If a column of numbers was set aside, name it in read.sample_columns."
+        f"If a column of numbers was set aside, name it in read.sample_columns.{other_kind * (not grid.kind)}"
     )
 
 

@@ -9,6 +9,12 @@ def test_measurements_have_objects_in_rows_and_no_rules_about_names(read):
     assert table.samples.rows() == [("1", "setosa"), ("2", "setosa"), ("3", "virginica")]
 
 
+def test_too_few_measurements_to_be_guessed_are_refused_with_the_option_that_reads_them(read, refusal):
+    text = "length,width,species\n5.1,3.5,setosa\n7.0,3.2,versicolor\n"
+    assert 'set read.kind to "measurements"' in refusal(text)
+    assert read(text, kind="measurements").table.values.tolist() == [[5.1, 7.0], [3.5, 3.2]]
+
+
 @pytest.mark.parametrize(
     ("text", "ids"),
     [("Id,age,x\n7,30,1\n9,40,2\n", ["7", "9"]), ("age,x,city\n30,1,Natal\n40,2,Lima\n", ["Natal", "Lima"])],
