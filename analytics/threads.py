@@ -1,6 +1,7 @@
 """Spreads work over the cores. It is cut into the same pieces whatever their number, so no result depends on that."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,10 +13,17 @@ from analytics.limits import positive_setting
 Piece = TypeVar("Piece")
 Answer = TypeVar("Answer")
 
+_this_thread = threading.local()
+
 
 def thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return positive_setting("CORAZON_THREADS", min(cores, 16))
+
+
+def work_alone() -> None:
+    """From now on this thread hands no pieces over, for its like keep every core busy."""
+    _this_thread.is_alone = True
 
 
 @cache
@@ -28,7 +36,7 @@ def in_order(
     work: Callable[[Piece], Answer], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
 ) -> Iterator[Answer]:
     """Each piece's answer in turn. Few are started ahead, which bounds the memory and lets Ctrl-C stop the rest."""
-    threads = min(thread_count(), len(pieces)) if len(pieces) > 1 else 1
+    threads = min(thread_count(), len(pieces)) if len(pieces) > 1 and not hasattr(_this_thread, "is_alone") else 1
     started: deque[Future[Answer]] = deque()
     ahead = iter(pieces)
     for done, piece in enumerate(pieces, 1):

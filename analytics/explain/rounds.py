@@ -13,7 +13,7 @@ from analytics.engine.space import FORMS
 from analytics.engine.tiles import GIVEN, SQUARED
 from analytics.errors import InputError
 from analytics.recipe.cluster import Hierarchical, KMeans
-from analytics.threads import Answer, Piece, thread_count
+from analytics.threads import Answer, Piece, thread_count, work_alone
 
 # A round's pace is trusted once the study has used this share of the time that it had.
 TRIAL_SHARE = 0.1
@@ -65,7 +65,7 @@ def run_rounds(
     answers: list[Answer] = []
     abreast = _abreast(analysis)
     # Not the shared pool: the methods hand their pieces to that, and its threads would wait for each other for ever.
-    pool = ThreadPoolExecutor(abreast, thread_name_prefix="corazon-round")
+    pool = ThreadPoolExecutor(abreast, "corazon-round", work_alone if abreast == thread_count() else None)
     try:
         for done, answer in enumerate(pool.map(work, pieces), 1):
             answers.append(answer)
