@@ -63,7 +63,7 @@ def each_example(language):
 def users_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # Drawing takes seconds for each run, and has tests of its own.
-    monkeypatch.setattr("analytics.export.folder.write_figures", lambda analysis, folder: [])
+    monkeypatch.setattr("analytics.export.folder.write_figures", lambda *_: [])
     table = frame(counts(60, 8))
     table.to_csv("counts.tsv", sep="\t")
     sheet = {"CellType": ["basal", "luminal"] * 4, "Status": [*"vvppllvv"], "class": [*"aaaabbbb"]}

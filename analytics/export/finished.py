@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ LONGEST_CELL = 2**31 - 1
 class Finished:
     folder: Path
     views: Views
+    # The figures that are drawn already, as SVG by name.
+    images: dict[str, bytes] = field(default_factory=dict)
 
     @cached_property
     def summary(self) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import assert_never
 
+from analytics.export.drawers import as_svg
 from analytics.export.finished import Finished
 from analytics.figures.blocks import Block, Explorer, Figure, Folded, Heading, Listing, Methods, Offer, Text, figures_in
 from analytics.figures.catalogue import chart_in
 from analytics.figures.palette import colour_of_cluster
-from analytics.figures.stored import Views
 from analytics.phrases import listed
 from analytics.recipe.read import noun_for
 
@@ -52,7 +52,7 @@ def _page(result: Finished) -> Iterator[str]:
         yield from ("<h2>Notes</h2>\n<ul>", *(_tag("li", note) for note in summary["notes"]), "</ul>")
     for section in result.sections:
         yield f'<section id="{section.name}">{_tag("h2", section.title)}'
-        yield from _blocks(result.views, section.blocks, level=3)
+        yield from _blocks(result, section.blocks, level=3)
         yield "</section>"
     yield "</main>\n</body>\n</html>"
 
@@ -79,7 +79,7 @@ def _key_numbers(result: Finished) -> Iterator[tuple[str, str]]:
     return ((title, format(number, style)) for title, number, style in numbers if number is not None)
 
 
-def _blocks(views: Views, blocks: Sequence[Block], *, level: int, draw: bool = True) -> Iterator[str]:
+def _blocks(result: Finished, blocks: Sequence[Block], *, level: int, draw: bool = True) -> Iterator[str]:
     parts_with_figures = 0
     for block in blocks:
         match block:
@@ -91,15 +91,15 @@ def _blocks(views: Views, blocks: Sequence[Block], *, level: int, draw: bool = T
                 yield from _table(block)
             case Figure():
                 if draw and block.name != SKIPPED_FIGURE:
-                    yield from _figure(views, block)
+                    yield from _figure(result, block)
             case Explorer():
-                yield from _blocks(views, block.blocks, level=level)
+                yield from _blocks(result, block.blocks, level=level)
             case Folded():
                 parts_with_figures += (has_figures := any(figures_in(block.blocks)))
                 if has_figures and parts_with_figures == MOST_PARTS_DRAWN + 1:
                     yield _tag("p", "The figures of the parts below are on the result page only.", "hint")
                 yield _tag(f"h{level}", block.title)
-                yield from _blocks(views, block.blocks, level=4, draw=draw and parts_with_figures <= MOST_PARTS_DRAWN)
+                yield from _blocks(result, block.blocks, level=4, draw=draw and parts_with_figures <= MOST_PARTS_DRAWN)
             case Methods():
                 yield _tag("p", block.paragraph)
                 yield from ("<ol>", *(_tag("li", reference) for reference in block.references), "</ol>")
@@ -128,14 +128,14 @@ def _cell(cell: str | int, style: str) -> str:
     return _tag("td", cell, style)
 
 
-def _figure(views: Views, figure: Figure) -> Iterator[str]:
+def _figure(result: Finished, figure: Figure) -> Iterator[str]:
     """As an image, since the styles and IDs of inline drawings would reach into each other."""
-    from analytics.export.drawing import drawn
-
-    if (chart := chart_in(views, figure.name, {})) is None:
+    if (chart := chart_in(result.views, figure.name, {})) is None:
         return
-    image, kind = drawn(chart, "svg"), "svg+xml"
+    image, kind = result.images.get(figure.name) or as_svg(chart), "svg+xml"
     if len(image) > LARGEST_SVG:
+        from analytics.export.drawing import drawn
+
         image, kind = drawn(chart, "png"), "png"
     choices = [f"{it.title}: {it.chosen}" for it in chart.controls if len(it.options) > 1]
     shown = f"({'; '.join(choices)}. The result page has other views.)" * bool(choices)

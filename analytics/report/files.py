@@ -1,10 +1,12 @@
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from analytics.analysis import Analysis
+from analytics.export.drawers import Draw
 from analytics.journal import Journal
 from analytics.phrases import listed
 from analytics.report.summary import summary_of
@@ -27,13 +29,13 @@ def write_files(analysis: Analysis, folder: Path) -> None:
     write_json(summary_of(analysis) | {"files": files}, folder / "summary.json")
 
 
-def write_result(analysis: Analysis, folder: Path, *, figures: bool) -> None:
+def write_result(analysis: Analysis, folder: Path, *, figures: bool, processes: Sequence[Draw] = ()) -> None:
     """All that a run without a server leaves. Without `figures`, nothing that draws is even loaded."""
     write_files(analysis, folder)
     if figures:
         from analytics.export.folder import write_figures
 
-        names = write_figures(analysis, folder)
+        names = write_figures(analysis, folder, processes)
         summary = json.loads((folder / "summary.json").read_bytes())
         write_json(summary | {"files": [*summary["files"], *names]}, folder / "summary.json")
 

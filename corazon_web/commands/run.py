@@ -4,11 +4,12 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from analytics.errors import InputError
 from analytics.explain.enrichment_terms import require_gene_clusters
+from analytics.export.drawers import Draw, drawing_processes
 from analytics.journal import Journal, ProgressListener
 from analytics.read.inputs import InputFile, Inputs
 from analytics.recipe import parse_recipe
@@ -32,18 +33,39 @@ def run_locally(
     if recipe_file and recipe_file not in _earlier_results(out):
         keep.append(recipe_file)
 
-    # Loading the libraries makes a million objects that last, which Python would search for cycles again and again.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    from analytics.pipeline import run
-    from analytics.report.files import write_result
+    with _lean_libraries(), drawing_processes() if figures else nullcontext(list[Draw]()) as processes:
+        from analytics.pipeline import run
+        from analytics.report.files import write_result
 
-    with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
-        analysis = run(inputs, recipe, Journal(on_progress))
-        write_result(analysis, folder, figures=figures)
+        with _progress_bar() as on_progress, _staged(out, keep=keep) as folder:
+            analysis = run(inputs, recipe, Journal(on_progress))
+            write_result(analysis, folder, figures=figures, processes=processes)
     print(f"{analysis.in_words}.")
     for note in analysis.journal.notes:
         print(f"Note: {note}")
     print(f"The results are in {out}")
+
+
+class _NoPandas:
+    """scikit-learn and pyarrow work without pandas, but load it if they find it. The command has no DataFrame."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
+@contextmanager
+def _lean_libraries() -> Iterator[None]:
+    """On a small table, loading them is most of the work."""
+    # That makes a million objects that last, which Python would search for cycles again and again.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # A run holds BLAS to one thread. This also reaches scipy's, which is loaded in the middle of it.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
 
 
 def _readable(path: Path) -> Path:

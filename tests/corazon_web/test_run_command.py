@@ -10,6 +10,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import analytics
+from analytics.journal import Journal
+from analytics.warm_up import compile_once
 from corazon_web.cli import main
 from tests.analytics.examples import counts, frame
 
@@ -85,16 +87,31 @@ def test_figures_and_the_report_are_written_as_in_python_and_cleared_by_the_next
     assert set(json.loads(written["summary.json"])["files"]) == set(written)
     analytics.analyse(table).write(tmp_path / "python")
     assert contents(tmp_path / "python").keys() == written.keys()
-    assert contents(tmp_path / "python")["heatmap.svg"] == written["heatmap.svg"]
+    assert all(file.read_bytes() == written[file.name] for file in (tmp_path / "python").glob("*.svg"))
     corazon_run(table, out)
     assert {file.suffix for file in out.iterdir()} == {".tsv", ".json"}
 
 
-def test_without_figures_nothing_that_draws_is_loaded(table, out):
-    command = [sys.executable, "-X", "importtime", "-m", "corazon_web", "run", table, "--out", out, "--no-figures"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "analytics.report.files" in imports
-    assert [name for name in ("matplotlib", "analytics.export", "analytics.sections") if name in imports] == []
+def loaded_by(table, out, recipe):
+    table.with_name("given.json").write_text(json.dumps(recipe))
+    arguments = ["run", table, "--recipe", table.with_name("given.json"), "--out", out, "--no-figures"]
+    command = [sys.executable, "-X", "importtime", "-m", "corazon_web", *arguments]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    return {line.rpartition("|")[2].strip() for line in lines}
+
+
+def test_without_figures_neither_what_draws_nor_the_compiler_is_loaded(table, out):
+    compile_once(Journal())
+    loaded = loaded_by(table, out, {"preset": "recommended"})
+    assert "analytics.report.files" in loaded
+    assert not loaded & {"matplotlib", "analytics.sections", "numba.np.linalg", "scipy.linalg", "bs4"}
+
+
+def test_scikit_learn_and_pyarrow_do_without_pandas(tmp_path, out):
+    frame(counts()).to_parquet(table := tmp_path / "counts.parquet")
+    loaded = loaded_by(table, out, {"preset": "recommended", "markers": {}})
+    assert loaded & {"sklearn.tree", "pyarrow", "pandas.core"} == {"sklearn.tree", "pyarrow"}
+    assert (out / "markers.tsv").exists()
 
 
 def test_a_refusal_keeps_the_earlier_results(corazon_run, table, out):

@@ -1,12 +1,7 @@
 """Draws a figure as a file. Parts are measured and placed in points, so that every format has the same layout."""
 
-import hashlib
 import io
-import pickle
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
 from matplotlib import style
 
@@ -26,29 +21,10 @@ METADATA: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
 }
 
-_remembered: ContextVar[dict[bytes, bytes]] = ContextVar("remembered")
-
 
 def drawn(chart: Chart | Window, file_format: FileFormat, settings: FigureSettings | None = None) -> bytes:
     """Raises InputError if the settings leave the figure no room, or ask for too many pixels."""
-    files, key = _remembered.get({}), hashlib.sha256(pickle.dumps((chart, file_format, settings))).digest()
-    if key not in files:
-        files[key] = _draw(chart, file_format, Look(settings or FigureSettings()))
-    return files[key]
-
-
-@contextmanager
-def each_drawn_once() -> Iterator[None]:
-    """Within this, a figure that is asked for again costs nothing."""
-    token = _remembered.set({})
-    try:
-        yield
-    finally:
-        _remembered.reset(token)
-
-
-def _draw(chart: Chart | Window, file_format: FileFormat, look: Look) -> bytes:
-    file = io.BytesIO()
+    look, file = Look(settings or FigureSettings()), io.BytesIO()
     with style.context(["default", look.style]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = (chart_sheet(chart, look) if isinstance(chart, Chart) else heatmap_sheet(chart, look)).figure
