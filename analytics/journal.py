@@ -40,9 +40,9 @@ class Journal:
         self.advance(1)
         self._span = whole
 
-    def advance(self, fraction: float) -> None:
+    def advance(self, fraction: float, detail: str = "") -> None:
         """Report how much of the current stage, or part, is done. Progress never moves back."""
         low, high = self._span
         self.done = max(self.done, low + min(fraction, 1) * (high - low))
         if self._on_progress:
-            self._on_progress(self._label, self.done)
+            self._on_progress(self._label + detail, self.done)

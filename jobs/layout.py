@@ -23,6 +23,7 @@ FILES = {
     "influence.tsv": "How much the clusters change without each attribute",
     "influence_labels.tsv": "Each object's cluster without each attribute",
     "markers.tsv": "The features that mark each cluster",
+    "marker_genes.tsv": "The genes that are most raised in each group of samples",
     "marker_rules.tsv": "The rules of each decision tree",
     "enrichment.tsv": "The gene sets that each cluster is rich in",
     **{f"{name}.tsv": f"{method.title()}: each object's place on the map" for name, method in METHODS.items()},

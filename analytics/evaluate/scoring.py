@@ -155,7 +155,7 @@ def _of_classes(actual: Column, predicted: Column, options: ScoreColumns, notes:
         positive = classes.index(_positive(options.positive, classes))
     else:
         positive = rarer_class(codes, classes)
-        notes.append(f"The positive class is {quoted(classes[positive])}, since none is rarer (positive).")
+        notes.append(f"The positive class is {quoted(classes[positive])}, as the rarest (positive).")
     return class_measures(codes, guesses, classes, positive, None)
 
 

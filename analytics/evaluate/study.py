@@ -143,7 +143,7 @@ def _note_the_recipe(analysis: Analysis, problem: Problem) -> None:
         note(f"{quoted(options.target)} holds numbers, and was predicted as a number, not as classes (evaluate.task).")
     if options.positive is None and problem.target.classes:
         name = problem.target.classes[problem.positive]
-        note(f"The positive class is {quoted(name)}, since no class is rarer (evaluate.positive).")
+        note(f"The positive class is {quoted(name)}, as the rarest (evaluate.positive).")
     if recipe.objects == "samples" and recipe.normalize.keep_effect is not None:
         note(
             f"For the evaluation, the batch was removed without protecting {quoted(recipe.normalize.keep_effect)}: "

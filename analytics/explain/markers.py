@@ -1,7 +1,7 @@
 """What marks a group: one decision tree for each cluster, or known class, against the rest."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import polars as pl
 from analytics.analysis import Analysis
 from analytics.design import classes_of
 from analytics.errors import InputError
+from analytics.explain.raised import Raised, Ranking
 from analytics.figures.display import display_names
 from analytics.phrases import counted
 from analytics.recipe.explain import Markers
@@ -50,6 +51,17 @@ class Description:
     group: str
     tree: Node
     importances: dict[int, float]
+    raised: Raised | None = None
+
+    def is_high(self, feature: int) -> bool:
+        """Whether members lean to the upper side of the first split on this feature."""
+        nodes = [self.tree]
+        for node in nodes:
+            if node.below and node.above:
+                if node.feature == feature:
+                    return node.above.inside * node.below.outside > node.below.inside * node.above.outside
+                nodes += [node.below, node.above]
+        raise KeyError(feature)
 
     @property
     def rules(self) -> list[Rule]:
@@ -82,7 +94,14 @@ class Descriptions:
             (it.group, self.feature_ids[at], share) for it in self.groups for at, share in it.importances.items()
         ]
         rules = [(it.group, self.in_words(rule), *rule.leaf[:2]) for it in self.groups for rule in it.rules]
-        return {
+        raised = [
+            (it.group, self.feature_ids[at], self.feature_names[at], difference, auc)
+            for it in self.groups
+            for at, difference, auc in zip(*(it.raised or ()), strict=True)
+        ]
+        columns = {"cluster": str, "feature": str, "symbol": str, "higher_by": float, "auc": float}
+        genes = pl.DataFrame(raised, columns, orient="row").drop(["symbol"] * (self.feature_names == self.feature_ids))
+        return ({"marker_genes": genes} if raised else {}) | {
             "markers": pl.DataFrame(features, {"cluster": str, "feature": str, "importance": float}, orient="row"),
             "marker_rules": pl.DataFrame(
                 rules, {"cluster": str, "rule": str, "members": int, "others": int}, orient="row"
@@ -104,7 +123,7 @@ def study(analysis: Analysis) -> Descriptions | None:
     objects, options, journal = analysis.objects, analysis.recipe.markers, analysis.journal
     assert objects
     assert options
-    names, codes = groups_to_describe(analysis)
+    names, codes = _groups_to_describe(analysis)
     if len(names) < 2:
         journal.note("There are no markers, since there is only one group to tell apart.")
         return None
@@ -113,10 +132,14 @@ def study(analysis: Analysis) -> Descriptions | None:
         journal.note(f"Markers were found for the largest {counted(MOST_GROUPS, 'group')} of the {len(names):,}.")
     # An object that Mean Shift left out is in no cluster, but one with no known class might be in any.
     judged = (codes >= 0) | _of_clusters(analysis)
-    features = _Features(objects.points[judged])
+    features = _Features(points := objects.points[judged])
+    # A cluster of genes needs no list, since its profile shows where it is high.
+    ranking = Ranking(points) if analysis.recipe.objects == "samples" else None
 
     def describe(code: int) -> Description:
-        return features.described(names[code], codes[judged] == code, options, analysis.recipe.seed)
+        inside = codes[judged] == code
+        description = features.described(names[code], inside, options, analysis.recipe.seed)
+        return replace(description, raised=ranking.raised_in(inside)) if ranking else description
 
     groups = list(in_order(describe, described.tolist(), journal.advance))
     ids = objects.attributes.to_series().to_list()
@@ -127,7 +150,7 @@ def _of_clusters(analysis: Analysis) -> bool:
     return analysis.recipe.cluster is not None and getattr(analysis.recipe.markers, "of", "") == "clusters"
 
 
-def groups_to_describe(analysis: Analysis) -> tuple[list[str], Indices]:
+def _groups_to_describe(analysis: Analysis) -> tuple[list[str], Indices]:
     if _of_clusters(analysis) and (clustering := analysis.clustering):
         return [str(number) for number in range(1, len(clustering.sizes) + 1)], clustering.labels - 1
     assert analysis.classes is not None

@@ -12,6 +12,7 @@ from analytics.cluster.hierarchical import BYTES_FOR_ROWS, ON_CENTRES
 from analytics.engine.space import FORMS
 from analytics.engine.tiles import GIVEN, SQUARED
 from analytics.errors import InputError
+from analytics.phrases import counted
 from analytics.recipe.cluster import Hierarchical, KMeans
 from analytics.threads import Answer, Piece, thread_count, work_alone
 
@@ -69,9 +70,10 @@ def run_rounds(
     try:
         for done, answer in enumerate(pool.map(work, pieces), 1):
             answers.append(answer)
-            journal.advance(done / len(pieces))
             spent = time.perf_counter() - started
             needed = spent * len(pieces) / done
+            minutes = round((needed - spent) / 60) if done >= 2 * abreast else 0
+            journal.advance(done / len(pieces), f", about {counted(minutes, 'minute')} left" * bool(minutes))
             if done % abreast == 0 and done < len(pieces) and spent > TRIAL_SHARE * left and needed > left:
                 journal.note(
                     f"{study.capitalize()} was not measured: it would take about {needed:,.0f} seconds, and a job "

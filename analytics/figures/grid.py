@@ -19,6 +19,10 @@ class Colouring(Stored):
     values: np.ndarray
     classes: Sequence[str] | None = None
     unclassed: str = "Not given"
+    first_colour: int = 1
+
+    def colour_of(self, code: int) -> int:
+        return 0 if code < 0 else self.first_colour + code
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from analytics.phrases import counted, listed, quoted
 SHORTEST_PART_OF_A_NAME = 3
 # Genes with a lower mean z-score are not high at all.
 LEAST_MEAN = 0.2
+MOST_NOT_HIGH = 0.1
 
 
 class _Run(NamedTuple):
@@ -58,7 +59,11 @@ def peak_facts(views: Views, grid: Grid, name: str) -> dict[str, Any] | None:
         text += f" A cut into {k} sets apart a clearer branch: {run.size}."
     if not run:
         return {"text": text}
-    return {"start": run.start, "stop": run.stop, "k": k, "text": f"{text} Those are now selected."}
+    peaking = int(np.isin(grid.values[run.start : run.stop].argmax(axis=1), samples).sum())
+    text += f" Those are now selected. Of them, {peaking:,} {'is' if peaking == 1 else 'are'} highest there."
+    if (not_high := np.diff(sums[run.start : run.stop + 1]) <= 0).mean() > MOST_NOT_HIGH:
+        text += f" {not_high.mean():.0%} are not even above their own mean, so try more clusters."
+    return {"start": run.start, "stop": run.stop, "k": k, "text": text}
 
 
 def _samples_called(cloud: Cloud, name: str) -> tuple[np.ndarray, str] | None:

@@ -13,6 +13,7 @@ from analytics.phrases import quoted
 
 BY_TRUST = "Trustworthiness"
 HEIGHT = 220
+LEAST_LEAD = 0.01
 
 
 @dataclass(frozen=True)
@@ -68,4 +69,6 @@ class Ranking(Stored):
             else "keeps true neighbours together best. The score is each map’s trustworthiness."
         )
         caption = f"Suggested: {ranked[0].title}, which {virtue}"
+        if level := [it.title for it in ranked[1:] if merit(ranked[0])[0] - merit(it)[0] < LEAST_LEAD]:
+            caption += f" About as good: {', '.join(level)}."
         return Chart("Maps compared", panels, self.columns, height=HEIGHT, caption=caption, controls=[by])

@@ -117,7 +117,8 @@ def coloured_points(
     # Past what colours can tell apart, the remaining classes share one.
     if len(colouring.classes) > MOST_IN_LEGEND:
         values, labels[-1] = np.where(values < MOST_IN_LEGEND, values, -1), "Others"
-    return [points(members[values == code], colour=code + 1, name=labels[code]) for code in np.unique(values).tolist()]
+    codes = np.unique(values).tolist()
+    return [points(members[values == code], colour=colouring.colour_of(code), name=labels[code]) for code in codes]
 
 
 def _farthest(places: np.ndarray, most: int) -> np.ndarray:

@@ -91,6 +91,6 @@ class Compare(Study):
         only = " Only those genes were analysed further." * self.significant_only
         return (
             f"The groups {quoted(self.groups[0])} and {quoted(self.groups[1])} of {quoted(self.by)} were compared for "
-            f"each expressed gene by {test}{block}. P-values were adjusted by the Benjamini–Hochberg method, and "
-            f"called significant below {self.alpha:g}.{only}"
+            f"each expressed gene by {test}{block}, on the log values before any batch removal or scaling. P-values "
+            f"were adjusted by the Benjamini–Hochberg method, and called significant below {self.alpha:g}.{only}"
         )

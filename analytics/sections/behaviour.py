@@ -75,7 +75,7 @@ class Behaviour:
         elif not self._is_noise:
             hint += " No cluster’s mean clearly follows a wave that repeats within them."
         if self._waves and not self._is_noise:
-            hint += " Few clusters mix the phases of a cycle, so try more."
+            hint += " Too few clusters mix the phases of a cycle, so try more."
         yield Text(hint)
 
     def _cycling(self, genes: Matrix) -> Iterator[tuple[int, Cycle]]:

@@ -13,6 +13,7 @@ from analytics.figures.labels import uncrowded
 from analytics.figures.long_table import LongTable
 from analytics.figures.stored import Views
 from analytics.phrases import counted, quoted
+from analytics.sections.clouds import colourings_of
 from analytics.table import Vector
 
 MOST_NAMED = 25
@@ -53,16 +54,27 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     elif counts["significant"]:
         blocks += [Offer("job-cluster-significant", "Cluster the significant genes")]
     if counts["tested"]:
-        blocks += _plots(found)
+        blocks += _plots(found, _colours(analysis, found))
     yield Section("compare", "Genes that differ", [*blocks, Heading("Gene by gene"), _table(found, views)])
 
 
-def _plots(found: Comparison) -> Iterator[Block]:
+def _colours(analysis: Analysis, found: Comparison) -> list[Colour]:
+    """Those that the two groups have in the other figures."""
+    by, groups = found.options.by.casefold(), found.options.groups
+    for known in colourings_of(analysis.normalized.raw.samples, analysis.recipe.label):
+        if known.name.casefold() == by and known.classes and set(groups) <= set(known.classes):
+            return [known.colour_of(known.classes.index(group)) for group in groups]
+    return ["warning", "main"]
+
+
+def _plots(found: Comparison, colours: list[Colour]) -> Iterator[Block]:
     first, second = short_labels(found.options.groups)
     change, evidence = Axis(f"log2 fold change, {first} − {second}"), -np.log10(np.maximum(found.p, LEAST_P))
     limit = [Rule("y", evidence[found.significant].min())] if found.significant.any() else []
-    volcano = Panel(change, Axis("−log10 p"), [*_points(found, found.log_fold_change, evidence), *limit])
-    by_level = Panel(Axis("Mean, log2"), change, [*_points(found, found.mean, found.log_fold_change), Rule("y", 0)])
+    volcano = Panel(change, Axis("−log10 p"), [*_points(found, colours, found.log_fold_change, evidence), *limit])
+    by_level = Panel(
+        Axis("Mean, log2"), change, [*_points(found, colours, found.mean, found.log_fold_change), Rule("y", 0)]
+    )
     yield Heading("Volcano plot")
     yield Figure(
         "volcano", "Each gene’s evidence against its fold change", Chart("Volcano plot", [volcano], height=420)
@@ -72,12 +84,12 @@ def _plots(found: Comparison) -> Iterator[Block]:
     yield Figure("ma", "Each gene’s fold change against its mean", Chart("MA plot", [by_level], height=340))
 
 
-def _points(found: Comparison, x: Vector, y: Vector) -> list[Mark]:
+def _points(found: Comparison, colours: list[Colour], x: Vector, y: Vector) -> list[Mark]:
     names, tested, (first, second) = display_names(found.genes), np.isfinite(found.p), found.options.groups
     kinds: list[tuple[str, Colour, np.ndarray]] = [
         ("Not significant", 0, tested & ~found.significant),
-        (f"Higher in {first}", "warning", found.significant & (found.log_fold_change > 0)),
-        (f"Higher in {second}", "main", found.significant & (found.log_fold_change < 0)),
+        (f"Higher in {first}", colours[0], found.significant & (found.log_fold_change > 0)),
+        (f"Higher in {second}", colours[1], found.significant & (found.log_fold_change < 0)),
     ]
     size = 4 if len(names) > 2000 else 7
     marks: list[Mark] = [

@@ -38,8 +38,9 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
     noun, by = analysis.object_noun, grouped_by(analysis)
     unit = analysis.attribute_noun[:-1] if by is None else "group"
     method = (
-        f"The {noun} were clustered again without each {unit}{f' of {quoted(by)}' if by else ''}. For comparison, they "
-        f"were clustered {len(found.noisy)} times with slight noise ({JITTER:.0%} of the values’ spread), which moved "
+        f"The {noun} were clustered again without each {unit}{f' of {quoted(by)}' if by else ''}. The remaining values "
+        f"were not normalized or scaled again. For comparison, the {noun} were clustered "
+        f"{len(found.noisy)} times with slight noise ({JITTER:.0%} of the values’ spread), which moved "
         f"up to {counted(max(it.moved for it in found.noisy), noun[:-1])}."
     )
     blocks: list[Block] = [

@@ -14,7 +14,7 @@ from analytics.figures.palette import DISTINCT
 from analytics.figures.stored import Views
 from analytics.figures.variants import Variants
 from analytics.phrases import quoted
-from analytics.sections.clouds import MOST_NUMBERS_AS_CLASSES
+from analytics.sections.clouds import MOST_NUMBERS_AS_CLASSES, colourings_of
 from analytics.table import Indices
 
 # GENCODE has some 40 biotypes. The rare ones are drawn as one.
@@ -36,7 +36,8 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         key=lambda column: (column.name.casefold() != label, "type" not in column.name.casefold()),
     )[:MOST_ANNOTATIONS]
     if columns:
-        charts = [_chart(column, clustering.labels, analysis.object_noun) for column in columns]
+        firsts = {it.name: it.first_colour for it in colourings_of(objects.annotation, analysis.recipe.label)}
+        charts = [_chart(it, clustering.labels, analysis.object_noun, firsts.get(it.name, 1)) for it in columns]
         choice = Variants("Annotation", [column.name for column in columns], charts)
         yield Section("makeup", "Make-up", [Figure("makeup", "The share of each class in each cluster", choice)])
 
@@ -47,7 +48,7 @@ def _has_few_classes(column: pl.Series) -> bool:
     return 1 < cells.n_unique() <= min(MOST_NUMBERS_AS_CLASSES if are_numbers else MOST_CLASSES, len(cells) / 2)
 
 
-def _chart(column: pl.Series, labels: Indices, noun: str) -> Chart:
+def _chart(column: pl.Series, labels: Indices, noun: str, first_colour: int) -> Chart:
     classes, codes = classes_of(column)
     # A row for each cluster, and a last column for the objects that have no class.
     counts = np.zeros((labels.max(), len(classes) + 1), dtype=np.intp)
@@ -65,7 +66,7 @@ def _chart(column: pl.Series, labels: Indices, noun: str) -> Chart:
     order = np.argsort(-drawn[-1, :-1], kind="stable").tolist()
     common, rare = order[: len(DISTINCT)], order[len(DISTINCT) :]
     # Where every class has a colour, it is the one that the maps give it.
-    marks = [bars(classes[at], drawn[:, at], 1 + (rank if rare else at)) for rank, at in enumerate(common)]
+    marks = [bars(classes[at], drawn[:, at], 1 + rank if rare else first_colour + at) for rank, at in enumerate(common)]
     rest = bars("Other classes", drawn[:, rare].sum(axis=1), "muted"), bars("Not known", drawn[:, -1], UNASSIGNED)
     marks += [mark for mark in rest if mark.values.any()]
     panel = Panel(Axis(f"Share of the {noun} (%)", limits=(0, 100)), Axis.named(names, down=True), marks)

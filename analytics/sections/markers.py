@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from analytics.analysis import Analysis
-from analytics.explain.markers import Description, Descriptions, Node, groups_to_describe
-from analytics.figures.blocks import Block, Figure, Folded, Listing, Section, Text
+from analytics.explain.markers import Description, Descriptions, Node
+from analytics.explain.raised import MOST_PER_GROUP
+from analytics.figures.blocks import Block, Column, Figure, Folded, Listing, Section, Text
 from analytics.figures.chart import Axis, Chart, Colour, Labels, Links, Mark, Panel
 from analytics.figures.display import descriptions_of, short_labels
 from analytics.figures.stored import Views
 from analytics.phrases import counted, quoted
-from analytics.sections.raised import Raised
 
 DEEPEST_DRAWN = 4
-MOST_RULES = 12
+MOST_RULES, MOST_RAISED_SHOWN = 12, 10
 LONGEST_IN_BOX = 18
 PIXELS_PER_LEAF, PIXELS_PER_LEVEL = 130, 80
 
@@ -30,7 +31,8 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         f"that they were fitted to, and other {analysis.attribute_noun} may mark a {group} just as well."
     )
     names = list(found.feature_names)
-    if analysis.objects and (descriptions := descriptions_of(analysis.objects.attributes)):
+    assert analysis.objects
+    if descriptions := descriptions_of(analysis.objects.attributes):
         names = [f"{name}: {about}" if about else name for name, about in zip(names, descriptions, strict=True)]
     rows: list[list[str | int]] = [
         [int(it.group) if found.of_clusters else it.group, f"{it.balanced_accuracy:.0%}", _leading_features(names, it)]
@@ -45,35 +47,38 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
         ],
         rows,
     )
-    raised = _raised(analysis, found)
     folds = [
-        _fold(found, it, number, analysis.object_noun, raised.get(it.group, []))
+        _fold(found, it, number, analysis.object_noun, _raised(analysis, found, it, descriptions))
         for number, it in enumerate(found.groups, 1)
     ]
     yield Section("markers", "Markers", [Text(caution, "caution"), overview, *folds])
 
 
 def _leading_features(names: list[str], described: Description) -> str:
-    return ", ".join(f"{names[it]} ({share:.0%})" for it, share in described.importances.items()) or "None"
+    shares = described.importances
+    marks = [f"{'high' if described.is_high(it) else 'low'} {names[it]} ({shares[it]:.0%})" for it in shares]
+    return ", ".join(marks) or "None"
 
 
 def _name(found: Descriptions, described: Description) -> str:
     return f"cluster {described.group}" if found.of_clusters else f"class {quoted(described.group)}"
 
 
-def _raised(analysis: Analysis, found: Descriptions) -> dict[str, list[Block]]:
-    """By group. A cluster of genes needs no list, since its profile shows where it is high."""
-    objects, noun, blocks = analysis.objects, analysis.attribute_noun, {}
-    if objects is None or analysis.recipe.objects == "genes":
-        return {}
-    names, codes = groups_to_describe(analysis)
-    raised = Raised(objects, (codes >= 0) | found.of_clusters, noun[:-1])
-    hint = f"The {noun} most clearly higher than in the other {analysis.object_noun}. "
-    hint += "The difference is in the analysed values. An AUC of 1 means no overlap."
-    for described in found.groups:
-        if listing := raised.listing(codes == names.index(described.group), f"Raised in {_name(found, described)}"):
-            blocks[described.group] = list[Block]([Text(hint), listing])
-    return blocks
+def _raised(analysis: Analysis, found: Descriptions, described: Description, about: list[str] | None) -> list[Block]:
+    if not (described.raised and len(described.raised.features)):
+        return []
+    noun = analysis.attribute_noun
+    hint = (
+        f"The {noun} most clearly higher than in the other {analysis.object_noun}. The difference is in the analysed "
+        f"values. An AUC of 1 means no overlap. marker_genes.tsv has up to {MOST_PER_GROUP}."
+    )
+    columns: list[Column] = [(noun[:-1].capitalize(), "text"), ("Higher by", "number"), ("AUC", "number")]
+    columns += [("Description", "detail")] if about else []
+    rows = [
+        [found.feature_names[at], f"{difference:#.3g}", f"{auc:.2f}", *([about[at]] if about else [])]
+        for at, difference, auc in islice(zip(*described.raised, strict=True), MOST_RAISED_SHOWN)
+    ]
+    return [Text(hint), Listing(f"Raised in {_name(found, described)}", columns, rows)]
 
 
 def _fold(found: Descriptions, described: Description, number: int, noun: str, raised: list[Block]) -> Folded:

@@ -10,8 +10,9 @@ from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
 from django.dispatch import receiver
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -47,6 +48,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return redirect("login")
     login(request, user, backend=BACKEND)
     messages.success(request, "Your account is ready. The jobs that you submit now are private to you.")
+    if url_has_allowed_host_and_scheme(came_from := request.GET.get("next", ""), None):
+        return HttpResponseRedirect(came_from)
     return redirect("results" if Visitor.of(request).guest_jobs().exists() else "submit")
 
 

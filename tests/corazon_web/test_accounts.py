@@ -36,6 +36,12 @@ def test_a_double_click_on_create_account_leads_to_the_login(client, monkeypatch
     assert "If that was you, log in" in page.text
 
 
+@pytest.mark.parametrize(("came_from", "leads_to"), [("/results/X", "/results/X"), ("//example.org", "/")])
+def test_signing_up_on_the_way_to_a_page_of_this_site_leads_there(client, came_from, leads_to):
+    form = {"username": "lab", "password1": PASSWORD, "password2": PASSWORD}
+    assert client.post(f"/signup?next={came_from}", form).url == leads_to
+
+
 def test_a_weak_password_is_refused(client):
     page = client.post("/signup", {"username": "lab", "password1": "password", "password2": "password"})
     assert "too common" in page.text

@@ -61,7 +61,7 @@ def _keys(window: Window, scale: Scale, look: Look) -> list[Key]:
         names, codes = [*(track.classes or ()), track.unclassed], np.unique(track.values).tolist()
         shown = sorted(codes, key=lambda code: code < 0)[:MOST_IN_LEGEND]
         title = track.name + f" (the first {len(shown)} of {len(codes)})" * (len(shown) < len(codes))
-        return Legend({names[code]: swatch(look.colour(code + 1), look) for code in shown}, title)
+        return Legend({names[code]: swatch(look.colour(track.colour_of(code)), look) for code in shown}, title)
 
     # Clusters that lie in bands have their numbers written on them.
     tracks = [it for strip in (window.rows, window.columns) for it in strip.tracks[bool(len(strip.bands)) :]]
@@ -178,7 +178,7 @@ class Side:
         if track.classes is None:
             colours: Any = _scale_of(track).of(values.astype(float)) / 255
         else:
-            colours = [self.sheet.look.colour(code + 1) for code in values.tolist()]
+            colours = [self.sheet.look.colour(track.colour_of(code)) for code in values.tolist()]
         corners = [(edges[:-1], across), (edges[1:], across), (edges[1:], across + depth), (edges[:-1], across + depth)]
         blocks = PolyCollection(self._on_sheet(corners), facecolors=colours, linewidths=0, antialiaseds=False)
         self.sheet.paper.add_collection(blocks, autolim=False)

@@ -8,6 +8,7 @@ import { asText, hasWebGL, NARROW, shapeOf } from "./look.js";
 import { MARKS } from "./marks.js";
 
 const LEAST_PANEL_WIDTH = 150;
+const MOST_FOR_LABELS = 0.5;
 const SCALE_PIXELS = 70;
 // The buttons are listed so that Plotly offers none that sends data to its cloud.
 const BUTTONS = { flat: ["zoom2d", "pan2d", "resetScale2d"], deep: ["orbitRotation", "pan3d", "resetCameraDefault3d"] };
@@ -17,7 +18,7 @@ function layoutOf(panel, chart, width, { narrow, bare }) {
   const hasScale = panel.marks.some(({ kind, values, name }) => name && values && kind !== "Bars");
   const [right, top] = [10 + (hasScale && !narrow) * SCALE_PIXELS, 10 + (hasScale && narrow) * SCALE_PIXELS];
   // On a phone a matrix's rows take their names from its columns, which leaves it room.
-  const sideways = (pixels) => axisOf(panel.y, pixels, { isLevel: false, bare: narrow && isMatrix && panel.y.names.length > 8 });
+  const sideways = (pixels) => axisOf(panel.y, pixels, { isLevel: false, widest: width * MOST_FOR_LABELS, bare: narrow && isMatrix && panel.y.names.length > 8 });
   const across = width - sideways(chart.height)[1] - right;
   const height = isMatrix ? Math.min(chart.height, across) : chart.height;
   const [yaxis, left] = sideways(height);

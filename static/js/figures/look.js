@@ -22,6 +22,9 @@ export function scaleOf(name) {
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
+// The number of a class's colour in a heatmap's track.
+export const colourInTrack = (track, code) => (code < 0 ? 0 : track.first_colour + code);
+
 export function widestOf(texts, font = SMALL_FONT) {
   ruler.font = font;
   return Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width)));

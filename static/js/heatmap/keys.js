@@ -2,7 +2,7 @@
 
 import { make } from "../elements.js";
 import { legend } from "../figures/legend.js";
-import { scaleOf } from "../figures/look.js";
+import { colourInTrack, scaleOf } from "../figures/look.js";
 
 const MOST_CLASSES = 40;
 
@@ -14,10 +14,11 @@ function scaleKey(name, scale, [low, high]) {
   return make("ul", { className: "legend" }, make("li", {}, make("strong", {}, name)), make("li", {}, brief(low), bar, brief(high)));
 }
 
-function trackKey({ name, classes, values, unclassed }) {
+function trackKey(track) {
+  const { name, classes, values, unclassed } = track;
   const known = [...new Set(values)].filter((value) => value !== null).sort((a, b) => a - b);
   if (!classes) return known.length ? scaleKey(name, "rising", [known[0], known.at(-1)]) : "";
-  const key = legend(known.slice(0, MOST_CLASSES).map((code) => ({ name: classes[code] ?? unclassed, colour: code + 1, shape: "square" })), name);
+  const key = legend(known.slice(0, MOST_CLASSES).map((code) => ({ name: classes[code] ?? unclassed, colour: colourInTrack(track, code), shape: "square" })), name);
   if (known.length > MOST_CLASSES) key.append(make("li", {}, `and ${known.length - MOST_CLASSES} more`));
   return key;
 }

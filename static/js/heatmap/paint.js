@@ -1,6 +1,6 @@
 // Paints a window of the heatmap on a canvas.
 
-import { colourOf, scaleOf, SMALL_FONT } from "../figures/look.js";
+import { colourInTrack, colourOf, scaleOf, SMALL_FONT } from "../figures/look.js";
 
 const INK = colourOf("ink");
 const SELECTED = "#9c1f3d";
@@ -58,7 +58,7 @@ function paintTracks(context, side) {
     }
     track.values.forEach((code, bin) => {
       const [first, last] = [edges[bin], edges[bin + 1] ?? stop].map((place) => Math.round(side.pixelOf(place)));
-      context.fillStyle = colourOf(code + 1);
+      context.fillStyle = colourOf(colourInTrack(track, code));
       context.fillRect(first, from, last - first, depth);
     });
   }

@@ -3,7 +3,6 @@ import re
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import ttest_ind
 from sklearn.metrics import roc_auc_score
 
 from analytics.figures.blocks import figures_in
@@ -55,6 +54,7 @@ def test_a_sample_or_group_leads_to_its_genes_even_within_a_cluster(method, k, n
     views = page.views
     found = peak_facts(views, grid := views.load(GRID), name)
     assert (sorted(grid.genes.order[found["start"] : found["stop"]]), found["k"]) == (list(genes), cut)
+    assert found["text"].endswith(f"Of them, {5 if name == 's0' else len(genes)} are highest there.")
     assert peak_facts(views, grid, "kidney") is None
 
 
@@ -123,10 +123,25 @@ def test_each_figure_has_the_room_of_its_first_chart():
     assert rooms == {name: page.chart(name).room for name in rooms}
 
 
-def test_the_genes_raised_in_a_class_are_in_the_order_of_students_t():
+def test_the_genes_raised_in_a_class_are_in_the_order_of_their_auc():
     values, sick = cloud(30, 12), np.arange(12) < 5
     sheet = {"state": np.where(sick, "sick", "well")}
-    page = Page(run_with_sheet(values, sheet, objects="samples", label="state", markers=True))
-    best = np.argsort(-ttest_ind(values[:, sick], values[:, ~sick], axis=1).statistic)[:10]
-    expected = [(f"g{gene}", f"{roc_auc_score(sick, values[gene]):.2f}") for gene in best]
-    assert [(row[0], row[2]) for row in page.rows('Raised in class "sick"')] == expected
+    values[7] = np.where(sick, 5, 0) + np.arange(12) % 2
+    values[8] = (np.arange(12) < 7) * 1.0
+    page = Page(result := run_with_sheet(values, sheet, objects="samples", label="state", markers=True))
+    scores = [(round(roc_auc_score(sick, it), 9), it[sick].mean() - it[~sick].mean()) for it in values]
+    best = sorted((gene for gene in range(30) if scores[gene][0] > 0.5 and scores[gene][1] > 0), key=scores.__getitem__)
+    listed = result.tables["marker_genes"].loc["sick"]
+    assert listed["feature"].tolist() == [f"g{gene}" for gene in reversed(best)]
+    assert np.allclose(listed[["auc", "higher_by"]], [scores[gene] for gene in reversed(best)])
+    assert [row[0] for row in page.rows('Raised in class "sick"')] == listed["feature"].tolist()[:10]
+    assert [row[2] for row in page.rows("Markers")] == ["high g7 (100%)", "low g7 (100%)"]
+
+
+def test_each_annotation_has_colours_of_its_own_which_the_volcano_keeps():
+    compare = {"by": "diet", "groups": ["fasted", "fed"], "alpha": 1}
+    page = page_of(tissues(), SHEET, 3, compare=compare)
+    assert [(it.name, it.first_colour) for it in page.chart("heatmap").columns.tracks] == [("tissue", 1), ("diet", 3)]
+    marks = page.chart("volcano").panels[0].marks
+    colours = {it.name: it.colour for it in marks if getattr(it, "name", "").startswith("Higher")}
+    assert colours == {"Higher in fasted": 4, "Higher in fed": 3}
