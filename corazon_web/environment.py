@@ -32,6 +32,8 @@ CELERYS_OWN = re.compile(r"CELERY_BROKER(_READ|_WRITE)?_URL")
 SWITCH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 SHORTEST_SECRET_KEY = 50
 DEFAULT_PORTS = {"http": 80, "https": 443}
+# By the system's defaults, a query to a machine that has gone silent waits for between 15 minutes and two hours.
+LIBPQ_PATIENCE = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 15, "keepalives_interval": 5}
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -121,7 +123,7 @@ def postgresql() -> dict[str, Any]:
     database = Env.db_url_config(url.geturl() if url.netloc else text("DATABASE_URL"))
     if not database.get("NAME"):
         raise SettingError(f"DATABASE_URL names no database. Write it as {example}.")
-    return database | {"OPTIONS": {"connect_timeout": 5} | database.get("OPTIONS", {})}
+    return database | {"OPTIONS": LIBPQ_PATIENCE | database.get("OPTIONS", {})}
 
 
 def redis_url() -> str:

@@ -118,7 +118,8 @@ if redis_url := env.redis_url():
         "socket_timeout": 5,
     }
     # Left to itself, kombu accepts any certificate.
-    CELERY_BROKER_USE_SSL = redis_url.startswith("rediss") and {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+    checked = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    CELERY_BROKER_USE_SSL = redis_url.startswith("rediss") and checked
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT = "corazon_web.broker:Transport"

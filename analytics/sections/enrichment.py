@@ -94,7 +94,7 @@ def _bars(sets: pl.DataFrame, title: str) -> Chart:
     down = Axis.named(sets["name"].to_list(), down=True, longest=LONGEST_NAME)
     panel = Panel(across, down, [*marks, Rule("x", threshold, f"Adjusted p of {SIGNIFICANT}")])
     caption = "The longer the bar, the less likely that the cluster has so many of the set’s genes by chance."
-    return Chart(title, [panel], height=PIXELS_PER_BAR * max(len(sets), 4), least_width=620, caption=caption)
+    return Chart(title, [panel], height=PIXELS_PER_BAR * max(len(sets), 4), caption=caption)
 
 
 def _fold(number: int, sets: pl.DataFrame, significant: int, symbols: np.ndarray) -> Folded:

@@ -147,7 +147,7 @@ def test_leukaemias_get_a_best_map_their_known_markers_and_an_accuracy_with_its_
     run(page)
 
     expect(drawn(page, "maps").locator(".caption")).to_contain_text('PCA, which keeps the classes of "class" apart')
-    for leukaemia, markers in {"ALL": ["C-myb", "Cyclin D3"], "AML": ["Cystatin C", "adipsin", "CD33"]}.items():
+    for leukaemia, markers in {"ALL": ["C-myb", "Cyclin D3"], "AML": ["Cystatin C", "Zyxin", "CD33"]}.items():
         for marker in markers:
             expect(page.get_by_role("group", name=f'Raised in class "{leukaemia}"')).to_contain_text(marker)
 

@@ -5,6 +5,7 @@ import ssl
 
 import pytest
 from kombu import Connection
+from redis import SSLConnection
 
 from analytics.limits import SettingError
 from corazon_web import environment
@@ -90,7 +91,7 @@ def test_the_known_names_are_those_that_are_read_and_those_in_the_manual():
 
 def test_the_certificate_of_a_redis_over_tls_is_checked(settings_from):
     read = settings_from({"REDIS_URL": "rediss://cache/0"})
-    assert Connection(read["CELERY_BROKER_URL"], ssl=read["CELERY_BROKER_USE_SSL"]).ssl == {
-        "ssl_cert_reqs": ssl.CERT_REQUIRED
-    }
+    options = Connection(read["CELERY_BROKER_URL"], ssl=read["CELERY_BROKER_USE_SSL"]).ssl
+    connection = SSLConnection(**options)
+    assert (connection.cert_reqs, connection.check_hostname) == (ssl.CERT_REQUIRED, True)
     assert not settings_from({"REDIS_URL": "redis://cache/0"})["CELERY_BROKER_USE_SSL"]
