@@ -15,7 +15,7 @@ class Page:
     has_next: bool
 
     @classmethod
-    def of(cls, rows: "QuerySet[Any] | list[Any]", typed_number: str) -> Self:
+    def of(cls, rows: "QuerySet[Any, Any] | list[Any]", typed_number: str) -> Self:
         number = max(1, int(typed_number[:9])) if typed_number.isdecimal() else 1
         start = (number - 1) * ROWS_PER_PAGE
         found = list(rows[start : start + ROWS_PER_PAGE + 1])

@@ -9,9 +9,6 @@ from analytics.recipe.explain import Study
 
 TESTS = {"moderated": "Moderated t (limma)", "welch": "Welch’s t", "student": "Student’s t"}
 
-# The keys of a recipe.json that was written before cells were pooled.
-BEFORE_POOLING = {"by", "groups", "test", "block", "alpha", "significant_only"}
-
 
 class Compare(Study):
     """Finds the genes that differ between two groups of samples."""
@@ -56,13 +53,6 @@ class Compare(Study):
     def _numbers_name_groups_too(cls, given: object) -> object:
         if isinstance(given, dict) and isinstance(groups := given.get("groups"), list):
             return given | {"groups": [str(it) if isinstance(it, int | float) else it for it in groups]}
-        return given
-
-    @model_validator(mode="before")
-    @classmethod
-    def _older_recipes_keep_their_tables(cls, given: object) -> object:
-        if isinstance(given, dict) and given.keys() == BEFORE_POOLING:
-            return given | {"find_replicate": False}
         return given
 
     @model_validator(mode="after")

@@ -90,7 +90,7 @@ def _bars(sets: pl.DataFrame, title: str) -> Chart:
         Bars(np.where(sets["cluster"].to_numpy() == number, strengths, np.nan), number, f"Cluster {number}", hover)
         for number in sets["cluster"].unique(maintain_order=True)
     ]
-    across = Axis("−log10 of the adjusted p-value", limits=(0, 1.05 * max(strengths.max(), 2 * threshold)))
+    across = Axis("−log10 adjusted p", limits=(0, 1.05 * max(strengths.max(), 2 * threshold)))
     down = Axis.named(sets["name"].to_list(), down=True, longest=LONGEST_NAME)
     panel = Panel(across, down, [*marks, Rule("x", threshold, f"Adjusted p of {SIGNIFICANT}")])
     caption = "The longer the bar, the less likely that the cluster has so many of the set’s genes by chance."

@@ -1,7 +1,6 @@
 from datetime import datetime
 
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from analytics.phrases import in_bytes
@@ -14,4 +13,4 @@ register.filter(in_bytes)
 @register.filter(expects_localtime=True)
 def as_time(at: datetime) -> SafeString:
     """times.js puts it into the reader's zone."""
-    return format_html('<time datetime="{}">{}</time>', at.isoformat(), f"{at.day} {at:%b %Y, %H:%M %Z}")
+    return SafeString(f'<time datetime="{at.isoformat()}">{at.day} {at:%b %Y, %H:%M %Z}</time>')

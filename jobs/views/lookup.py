@@ -18,11 +18,11 @@ def results_page(request: HttpRequest) -> HttpResponse:
         job = visitor.find_job(typed.partition("#")[0].rstrip("/").rpartition("/")[2])
         return redirect("job", job.address_id) if job else invalid(request, typed)
     find = request.GET.get("find", "").strip()
-    guest_page = Page.of(matching(visitor.guest_jobs().only(*LISTED), ""), request.GET.get("guest_page", ""))
+    guest_page = Page.of(matching(visitor.guest_jobs(), "").values(*LISTED), request.GET.get("guest_page", ""))
     context: dict[str, object] = {"guest_page": guest_page, "find": find}
     if visitor.user:
-        own = Job.objects.filter(owner=visitor.user).only(*LISTED)
-        context["page"] = Page.of(matching(own, find), request.GET.get("page", ""))
+        own = matching(Job.objects.filter(owner=visitor.user), find)
+        context["page"] = Page.of(own.values(*LISTED), request.GET.get("page", ""))
     return render(request, "results/list.html", context)
 
 

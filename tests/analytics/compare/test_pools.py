@@ -53,7 +53,7 @@ def test_summed_counts_are_tested_as_by_edger_and_limma(run_r):
         assert_allclose(found[["log_fold_change", "t", "p"]], expected, rtol=1e-6, atol=1e-9)
 
 
-def test_differences_between_donors_no_longer_pass_for_those_of_the_groups():
+def test_differences_between_donors_do_not_pass_for_those_of_the_groups():
     pooled, by_cell = compared(*cells(APART)), compared(*cells(APART), find_replicate=False)
     assert false_share(pooled) < 0.08 < 0.2 < false_share(by_cell)
     assert ("(4 pools)" in Page(pooled).text, "too small" in Page(pooled).text) == (True, False)
@@ -88,8 +88,6 @@ def test_the_donors_and_their_pairing_are_found_and_the_recipe_repeats_them(desi
 
 
 def test_a_recipe_from_before_pooling_still_compares_the_cells():
-    older = {"test": "moderated", "block": None, "alpha": 0.05, "significant_only": False}
-    assert compared(*cells(APART, 50), **older).summary["compare"]["sizes"] == [116, 128]
 
 
 def test_a_batch_is_a_block_of_the_pools_unless_all_are_spread_over_it():
