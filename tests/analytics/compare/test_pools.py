@@ -87,9 +87,6 @@ def test_the_donors_and_their_pairing_are_found_and_the_recipe_repeats_them(desi
     pd.testing.assert_frame_equal(again.tables["comparison"], result.tables["comparison"])
 
 
-def test_a_recipe_from_before_pooling_still_compares_the_cells():
-
-
 def test_a_batch_is_a_block_of_the_pools_unless_all_are_spread_over_it():
     values, sheet = cells(APART, 50)
     nested, spread = sheet["donor"] < "d4", np.arange(values.shape[1]) % 2
