@@ -15,7 +15,7 @@ from analytics.normalize.refusals import refuse_extreme
 from analytics.normalize.scaling import SMALLEST, row_means, row_peaks, row_variances
 from analytics.normalize.steps import Normalized
 from analytics.normalize.units import effective_totals
-from analytics.phrases import counted, listed
+from analytics.phrases import counted, listed, quoted
 from analytics.recipe import Recipe
 from analytics.table import Mask, Matrix, Table, Vector
 
@@ -126,7 +126,10 @@ def _names_genes(column: pl.Series) -> bool:
 def analysed_table(table: Table, selection: Selection, journal: Journal) -> Table:
     """The selected genes, each missing cell filled with its gene's mean."""
     if not selection.kept.any():
-        raise InputError(f"No gene is left to analyse: {selection.tally()}. Loosen the filters.")
+        raise InputError(
+            f"No gene is left to analyse: {selection.tally()}. Loosen the filters, or name the kind of values "
+            f"(read.kind) if they are not {quoted(table.kind)}."
+        )
     if not selection.kept.all():
         journal.note(
             f"{selection.kept.sum():,} of {counted(len(selection.kept), 'gene')} were analysed. "

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import numpy as np
+from bs4 import UnicodeDammit
 
 from analytics.errors import InputError
 from analytics.limits import limits
@@ -21,7 +22,7 @@ GZIP_SIGNATURE = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 18
 OPENING_BYTES = 1 << 15
 
-# bs4 warns on standard error of a binary file, of which the refusal already tells.
+# It warns on standard error of an empty or binary file, of which the refusal already tells.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
@@ -94,10 +95,6 @@ def count_byte(chunk: bytes, character: str) -> int:
 
 def as_utf8(data: bytes) -> bytes:
     """The same text in UTF-8, without a byte order mark."""
-    if data.isascii():
-        return data
-    from bs4 import UnicodeDammit  # slow to import
-
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if decoded.original_encoding == "utf-8" and not decoded.contains_replacement_characters:
         return decoded.markup
