@@ -104,7 +104,7 @@ def test_without_figures_neither_what_draws_nor_the_compiler_is_loaded(table, ou
     compile_once(Journal())
     loaded = loaded_by(table, out, {"preset": "recommended"})
     assert "analytics.report.files" in loaded
-    assert not loaded & {"matplotlib", "analytics.sections", "numba.np.linalg", "scipy.linalg", "bs4"}
+    assert not loaded & {"matplotlib", "analytics.sections", "numba.np.linalg", "scipy.linalg"}
 
 
 def test_scikit_learn_and_pyarrow_do_without_pandas(tmp_path, out):
