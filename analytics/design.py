@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,7 @@ REPLICATE_MARK = re.compile(r"(?i)(?:[_\-. ](?:rep(?:licate)?[_\-. ]?|r)?|rep)?(
 SEQUENCER_MARKS = re.compile(r"(?:_S\d+)?_L00\d(?:_R[12])?(?:_001)?(?![^\W_])")
 # The share of samples that a suggestion may leave in groups of their own.
 MOST_ALONE = 0.25
+MOST_GROUPINGS_TRIED, MOST_GROUPS_TRIED = 20, 100
 WORD = re.compile(r"[A-Z][a-z]+|[A-Z]{2,}(?![a-z])|[a-z]{2,}")
 
 
@@ -59,6 +61,23 @@ def smallest_groups(samples: pl.DataFrame) -> dict[str, int]:
     complete = (column for column in samples.get_columns()[1:] if not column.has_nulls())
     sizes = {column.name: Counter(column.to_list()).values() for column in complete}
     return {name: min(counts) for name, counts in sizes.items() if len(counts) > 1 and min(counts) > 1}
+
+
+def separable_groupings(samples: pl.DataFrame) -> dict[str, list[str]]:
+    """For each grouping, the others whose effects can be told from its own. Few columns and few groups are tried."""
+    complete = (column for column in samples.get_columns()[1:] if not column.has_nulls())
+    few = (column for column in complete if 1 < column.n_unique() <= MOST_GROUPS_TRIED)
+    codes = {column.name: classes_of(column)[1] for column in islice(few, MOST_GROUPINGS_TRIED)}
+    return {name: [other for other in codes if _are_linked(codes[name], codes[other])] for name in codes}
+
+
+def _are_linked(first: Indices, second: Indices) -> bool:
+    """Whether groups of the second lead from any group of the first to any other."""
+    meet = np.zeros((first.max() + 1, second.max() + 1))
+    meet[first, second] = 1
+    links = meet @ meet.T
+    # A graph's Laplacian loses one rank for each of its parts.
+    return bool(np.linalg.matrix_rank(np.diag(links.sum(axis=1)) - links) == len(links) - 1)
 
 
 def donor_columns(samples: pl.DataFrame) -> list[str]:

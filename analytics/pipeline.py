@@ -10,7 +10,7 @@ from analytics.budget import require_room_to_analyse, require_room_to_normalize
 from analytics.cluster.dispatch import cluster_objects, clustering_space, cut_earlier_tree, refuse_without_distance
 from analytics.cluster.survey import quick_survey, survey_for_k
 from analytics.compare.groups import keep_significant
-from analytics.design import annotation_column, smallest_groups
+from analytics.design import annotation_column, separable_groupings, smallest_groups
 from analytics.errors import InputError
 from analytics.explain.indices import centre_indices
 from analytics.explain.known_classes import compare_with_classes
@@ -57,7 +57,7 @@ def facts_of(reading: Reading) -> TableFacts:
     table = reading.table
     size, groups = (len(table.genes), len(table.samples)), smallest_groups(table.samples)
     of_genes = {*map(str.casefold, table.genes.columns[1:])} - {*map(str.casefold, table.samples.columns[1:])}
-    return TableFacts(table.kind, *size, reading.cells, groups, sorted(of_genes))
+    return TableFacts(table.kind, *size, reading.cells, groups, sorted(of_genes), separable_groupings(table.samples))
 
 
 def _read_to_label(inputs: Inputs, first: Reading) -> tuple[Reading, Table | None]:

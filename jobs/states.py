@@ -37,8 +37,8 @@ def retry(job: Job) -> bool:
 def _next_turn(job: Job) -> int:
     """A submitter has one job in each turn. One who had none in the turn that is being served joins it."""
     turns = Job.objects.filter(status__in=UNFINISHED).aggregate(
-        # A long job may have been running since many turns ago.
-        current=Coalesce(Min("turn", filter=Q(status=Status.QUEUED)), Max("turn")),
+        # The latest that is running, since a long job may be from many turns ago.
+        current=Coalesce(Max("turn", filter=Q(status=Status.RUNNING)), Min("turn")),
         own=Max("turn", filter=Q(submitter=job.submitter), default=-1),
     )
     if turns["current"] is None:

@@ -13,7 +13,8 @@ from analytics.recipe.cluster import Hierarchical
 from analytics.table import Mask, Matrix, Vector
 
 # `gradual` is no clusters, but attributes that vary together; `unsure` is the same among too few objects to tell.
-Structure = Literal["clear", "weak", "unsure", "gradual", "noise"]
+# `extremes` is clusters that skewed noise would form as well.
+Structure = Literal["clear", "weak", "extremes", "unsure", "gradual", "noise"]
 WITHOUT_CLUSTERS = ("gradual", "noise")
 
 LEAST_EXCESS = 0.05
@@ -35,8 +36,8 @@ def structure_of(scan: Scan, values: Matrix | None, seed: int) -> Structure:
     is_clear = (tighter & (scan.excess > np.maximum(least, 3 * scan.noise_deviation))).any()
     unlike_gaussian = _tighter(scan.table, scan.gaussians, 4)
     if is_clear or (tighter & unlike_gaussian).any():
-        if values is not None and _is_skewed_noise(scan, values, np.random.default_rng(seed)):
-            return "noise"
+        if values is not None and _skew_would_do(scan, values, np.random.default_rng(seed)):
+            return "extremes"
         return "clear" if is_clear else "weak"
     if values is None or not _vary_together(values, np.random.default_rng(seed)):
         return "noise"
@@ -54,10 +55,11 @@ def _tighter(table: Curves, noise: Curves, deviations: float) -> Mask:
     return removed(table.spread) > by_chance.mean(axis=0) + margin
 
 
-def _is_skewed_noise(scan: Scan, values: Matrix, random: np.random.Generator) -> bool:
+def _skew_would_do(scan: Scan, values: Matrix, random: np.random.Generator) -> bool:
     """Centred profiles of skewed noise, such as low counts, gather by the attribute that happens to be their extreme.
 
-    They gather just as well when each object's values are dealt out to the attributes at random.
+    They gather just as well when each object's values are dealt out to the attributes at random. So do genes that are
+    truly high in one sample each, and nothing in the table tells the two apart.
     """
     if values.shape[1] > WIDE or scan.excess[1:].max() > MOST_EXCESS_BY_SKEW:
         return False

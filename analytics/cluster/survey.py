@@ -29,6 +29,8 @@ class Survey:
             "clear": f"The {noun} do form clusters: they group better than random noise does.",
             "weak": f"The {noun} group better than random noise does, but only a little. Their clusters blend into "
             "one another, so the borders between them are somewhat arbitrary.",
+            "extremes": f"The {noun} group only by where each has its most extreme value. Skewed noise, such as low "
+            "counts, does the same. Trust these clusters only if single samples are expected to stand out.",
             "unsure": f"The {noun} differ by more than random noise, but {self.scan.objects} are too few to tell "
             "separate groups from a gradual change.",
             "gradual": f"No cluster structure was found: the {noun} vary gradually, and group no better than random "
@@ -81,6 +83,6 @@ def quick_survey(
 
 def _judged(scan: Scan, values: Matrix, noun: str, seed: int, journal: Journal) -> Survey:
     survey = Survey(scan, structure_of(scan, None if scan.options.metric == "given" else values, seed))
-    if not survey.has_clusters:
+    if not survey.has_clusters or survey.structure == "extremes":
         journal.note(survey.verdict(noun))
     return survey

@@ -54,10 +54,15 @@ def two_groups(samples: pl.DataFrame, options: Compare) -> tuple[Mask, Mask]:
 
 def design_of(samples: pl.DataFrame, options: Compare) -> Design:
     first, second = two_groups(samples, options)
-    used, blocks = first | second, np.zeros(np.count_nonzero(first | second), dtype=np.intp)
+    blocks = np.zeros(np.count_nonzero(first | second), dtype=np.intp)
     if options.block is not None:
-        blocks = sample_groups(samples.filter(used), options.block, "compare.block")[1]
-    matrix = np.column_stack([np.eye(blocks.max() + 1)[blocks], first[used]])
+        blocks = sample_groups(samples.filter(first | second), options.block, "compare.block")[1]
+    return checked_design(first, second, np.eye(blocks.max() + 1)[blocks], options)
+
+
+def checked_design(first: Mask, second: Mask, blocks: Matrix, options: Compare) -> Design:
+    """`blocks` has the other terms, for the samples of the two groups."""
+    matrix = np.column_stack([blocks, first[used := first | second]])
     if np.linalg.matrix_rank(matrix) < matrix.shape[1]:
         raise InputError(
             f"No level of {quoted(options.block or '')} (compare.block) holds both groups, so their difference cannot "

@@ -101,17 +101,20 @@ def _design(analysis: Analysis) -> tuple[Compare, Design, Pools | None]:
     require_comparable(raw.kind, analysis.recipe.normalize)
     if not analysis.selection.expressed.any():
         raise InputError(f"No gene is left to compare: {analysis.selection.tally()}. Loosen the filters.")
-    if not (pools := pools_of(raw.samples, options, cells=analysis.reading.cells)):
+    batch = analysis.recipe.normalize.remove_batch
+    if not (pools := pools_of(raw.samples, options, batch, cells=analysis.reading.cells)):
         return options, design_of(raw.samples, options), None
     # What was found belongs in recipe.json and the methods paragraph.
     analysis.recipe = analysis.recipe.model_copy(update={"compare": pools.options})
-    return pools.options, design_of(pools.sheet, pools.options), pools
+    return pools.options, pools.design, pools
 
 
 def _note_pools(analysis: Analysis, pools: Pools, compared: Mask) -> None:
     noun, column = analysis.noun("samples"), quoted(pools.options.replicate or "")
     paired = ", and compared in pairs" * (pools.options.block == pools.options.replicate)
     note = f"For the comparison, the {noun} of each {column} were pooled in each group{paired} (compare.replicate)."
+    if pools.dropped_block:
+        note += f" Each pool has its own {quoted(pools.dropped_block)}, which therefore is no block (compare.block)."
     if pools.left_out:
         small = f", or in a pool of under {FEWEST_CELLS}" * analysis.reading.cells
         note += f" Left out, being without a {column}{small}: {counted(pools.left_out, noun[:-1])}."

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from analytics.compare.design import two_groups
+from analytics.compare.design import Design, checked_design, two_groups
 from analytics.design import annotation_column, classes_of, donor_columns, sample_groups
 from analytics.errors import InputError
 from analytics.journal import Journal
@@ -15,24 +15,27 @@ from analytics.normalize.steps import Normalized, normalize
 from analytics.phrases import counted, quoted
 from analytics.recipe.compare import Compare
 from analytics.recipe.normalize import Normalize
-from analytics.table import Indices, Mask, Table
+from analytics.table import Indices, Mask, Matrix, Table
 
 COUNTED_KINDS = ("counts", "single_cell")
 FEWEST_CELLS, FEWEST_READS = 10, 5
+# A stray cell or two from another batch is worth no term of its own.
+LEAST_UNEVENNESS = 0.1
 AS_BULK = Normalize(depth="tmm", unit="cpm", log2=True)
 
 
 @dataclass(frozen=True)
 class Pools:
-    """`members` has each pool's columns of the table. `sheet` has a row for each, and `options` compare those."""
+    """`members` has each pool's columns of the table. `design` has a row for each, as `options` describe it."""
 
     options: Compare
     members: list[Indices]
-    sheet: pl.DataFrame
+    design: Design
     left_out: int
+    dropped_block: str | None
 
     @classmethod
-    def of(cls, samples: pl.DataFrame, options: Compare, *, cells: bool) -> Self:
+    def of(cls, samples: pl.DataFrame, options: Compare, batch: str | None, *, cells: bool) -> Self:
         assert options.replicate is not None
         donor_of = classes_of(annotation_column(samples, options.replicate, "compare.replicate"))[1]
         groups = two_groups(samples, options)
@@ -43,28 +46,30 @@ class Pools:
                 f"Pooled by {quoted(options.replicate)} (compare.replicate), the two groups have {len(first):,} and "
                 f"{len(second):,} replicates, which is too few to estimate how much they vary. Name another column."
             )
-        columns = {options.by: [options.groups[0]] * len(first) + [options.groups[1]] * len(second)}
-        block, levels = options.block, _levels(samples, options.block, members)
-        # A level for every pool is part of how replicates vary, and no block.
-        if block is None or block.casefold() == options.replicate.casefold() or len(set(levels)) == len(levels):
-            paired = len(first.keys() & second.keys())
-            # A block leaves the donors that are in one group only with no say.
-            is_paired = paired >= max(2, len(first.keys() | second.keys()) / 2) and options.test == "moderated"
-            block, levels = options.replicate if is_paired else None, list(map(str, [*first, *second]))
+        in_first, donors = np.arange(len(members)) < len(first), [*first, *second]
+        block, blocks, dropped = options.block, np.ones((len(members), 1)), None
+        if block is not None and block.casefold() == options.replicate.casefold():
+            block = None if _are_paired(first, second) else batch
         if block is not None:
-            columns.setdefault(block, levels)
-        sheet = pl.DataFrame({"": [f"pool {number + 1}" for number in range(len(members))]} | columns)
+            blocks = _block_terms(samples, block, members)
+        # A level for every pool is part of how replicates vary, and no block.
+        if blocks.shape[1] == len(members):
+            block, blocks, dropped = None, blocks[:, :1], block
+        if block is None and options.test == "moderated" and _are_paired(first, second):
+            block, blocks = options.replicate, np.equal.outer(donors, np.unique(donors)).astype(float)
+        options = options.model_copy(update={"block": block})
         left_out = int(np.sum(groups)) - sum(map(len, members))
-        return cls(options.model_copy(update={"block": block}), members, sheet, left_out)
+        return cls(options, members, checked_design(in_first, ~in_first, blocks, options), left_out, dropped)
 
     def table(self, normalized: Normalized, expressed: Mask, journal: Journal) -> tuple[Table, Mask]:
         """On a log scale, of the expressed genes that can be tested, and which those are."""
-        raw = replace(normalized.raw, samples=self.sheet)
+        names = [f"pool {number + 1}" for number in range(len(self.members))]
+        raw = replace(normalized.raw, samples=pl.DataFrame({"": names}))
         if raw.kind not in COUNTED_KINDS:
             means = [row_means(normalized.before_batch_removal[:, it]) for it in self.members]
             return replace(raw, values=np.array(means).T).keeping_genes(expressed), expressed
         sums = np.array([raw.values[:, it].sum(axis=1) for it in self.members]).T
-        groups, depths = two_groups(self.sheet, self.options), np.nansum(sums, axis=0)
+        groups, depths = (self.design.in_first, ~self.design.in_first), np.nansum(sums, axis=0)
         # Low counts bias both their logs and TMM, which would pass for a difference where one group has few cells.
         enough = sums * min(np.median(depths[group]) for group in groups) >= FEWEST_READS * depths
         smaller_group = min(group.sum() for group in groups)
@@ -76,15 +81,15 @@ class Pools:
         return normalize(replace(raw, values=sums).keeping_genes(testable), AS_BULK, journal).table, testable
 
 
-def pools_of(samples: pl.DataFrame, options: Compare, *, cells: bool) -> Pools | None:
+def pools_of(samples: pl.DataFrame, options: Compare, batch: str | None, *, cells: bool) -> Pools | None:
     """By the column that is named. Else cells go by the first likely column that leaves replicates to compare."""
     if options.replicate is not None:
-        return Pools.of(samples, options, cells=cells)
+        return Pools.of(samples, options, batch, cells=cells)
     if not (cells and options.find_replicate):
         return None
-    for column in filter(None, [*donor_columns(samples), options.block]):
+    for column in donor_columns(samples) or filter(None, [options.block]):
         try:
-            return Pools.of(samples, options.model_copy(update={"replicate": column}), cells=cells)
+            return Pools.of(samples, options.model_copy(update={"replicate": column}), batch, cells=cells)
         except InputError:
             continue
     return None
@@ -97,9 +102,15 @@ def _by_donor(donor_of: Indices, fewest: int) -> dict[int, Indices]:
     return {donor: np.flatnonzero(donor_of == donor) for donor in np.flatnonzero(enough).tolist()}
 
 
-def _levels(samples: pl.DataFrame, block: str | None, members: list[Indices]) -> list[str]:
-    """Each pool's level of the block. Pools that are spread over the same batches share one."""
-    if block is None:
-        return []
-    level_of = sample_groups(samples[np.concatenate(members)], block, "compare.block")[1]
-    return [str(np.unique(it).tolist()) for it in np.split(level_of, np.cumsum([*map(len, members)])[:-1])]
+def _are_paired(first: dict[int, Indices], second: dict[int, Indices]) -> bool:
+    """Pairing leaves the donors that are in one group only with no say, so they must be few."""
+    return len(first.keys() & second.keys()) >= max(2, len(first.keys() | second.keys()) / 2)
+
+
+def _block_terms(samples: pl.DataFrame, block: str, members: list[Indices]) -> Matrix:
+    """A constant, and the ways in which the pools differ in their shares of the block's levels."""
+    names, level_of = sample_groups(samples[np.concatenate(members)], block, "compare.block")
+    by_pool = np.split(level_of, np.cumsum([*map(len, members)])[:-1])
+    shares = np.array([np.bincount(it, minlength=len(names)) / len(it) for it in by_pool])
+    terms, lengths, _ = np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)
+    return np.column_stack([np.ones(len(members)), terms[:, lengths > LEAST_UNEVENNESS]])

@@ -146,5 +146,6 @@ def _way_out(options: Evaluate) -> str:
     if options.joins_similar:
         return "Raise the correlation that joins them (evaluate.similarity), or name the groups (evaluate.group)."
     if options.group:
-        return f"Each {quoted(options.group)} is one group. Choose smaller groups (evaluate.group), or another target."
+        ways = "smaller groups (evaluate.group)" + ", none (evaluate.find_group)" * options.find_group
+        return f"Each {quoted(options.group)} is one group. Choose {ways}, or another target."
     return "Choose another target."

@@ -10,7 +10,7 @@ import polars as pl
 from analytics.analysis import Analysis
 from analytics.design import classes_of
 from analytics.errors import InputError
-from analytics.explain.raised import Raised, Ranking
+from analytics.explain.raised import Raised, raised_in_each
 from analytics.figures.display import display_names
 from analytics.phrases import counted
 from analytics.recipe.explain import Markers
@@ -133,15 +133,15 @@ def study(analysis: Analysis) -> Descriptions | None:
     # An object that Mean Shift left out is in no cluster, but one with no known class might be in any.
     judged = (codes >= 0) | _of_clusters(analysis)
     features = _Features(points := objects.points[judged])
-    # A cluster of genes needs no list, since its profile shows where it is high.
-    ranking = Ranking(points) if analysis.recipe.objects == "samples" else None
 
     def describe(code: int) -> Description:
-        inside = codes[judged] == code
-        description = features.described(names[code], inside, options, analysis.recipe.seed)
-        return replace(description, raised=ranking.raised_in(inside)) if ranking else description
+        return features.described(names[code], codes[judged] == code, options, analysis.recipe.seed)
 
     groups = list(in_order(describe, described.tolist(), journal.advance))
+    # A cluster of genes needs no list, since its profile shows where it is high.
+    if analysis.recipe.objects == "samples":
+        lists = raised_in_each(points, [codes[judged] == code for code in described])
+        groups = [replace(group, raised=raised) for group, raised in zip(groups, lists, strict=True)]
     ids = objects.attributes.to_series().to_list()
     return Descriptions(_of_clusters(analysis), groups, ids, display_names(objects.attributes).tolist())
 

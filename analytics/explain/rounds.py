@@ -66,7 +66,9 @@ def run_rounds(
     answers: list[Answer] = []
     abreast = _abreast(analysis)
     # Not the shared pool: the methods hand their pieces to that, and its threads would wait for each other for ever.
-    pool = ThreadPoolExecutor(abreast, "corazon-round", work_alone if abreast == thread_count() else None)
+    pool = ThreadPoolExecutor(
+        abreast, "corazon-round", work_alone if len(pieces) >= abreast == thread_count() else None
+    )
     try:
         for done, answer in enumerate(pool.map(work, pieces), 1):
             answers.append(answer)

@@ -1,4 +1,4 @@
-"""Puts rows into the sheets of a finished workbook. XlsxWriter takes eight times as long, cell by cell."""
+"""Puts rows into the sheets of a finished workbook. XlsxWriter takes several times as long, cell by cell."""
 
 import io
 import re

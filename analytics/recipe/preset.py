@@ -30,6 +30,8 @@ class TableFacts:
     smallest_groups: dict[str, int] = field(default_factory=dict)
     # The annotations that the genes have and the samples have not, case-folded.
     gene_columns: list[str] = field(default_factory=list)
+    # For each column that might be a batch, those that are not confounded with it.
+    separable: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def only_grouping(self) -> str | None:
@@ -117,7 +119,7 @@ def _groups_to_protect(facts: TableFacts, given: Keys, objects: str) -> str | No
     # A donor's technical replicates usually share their batch, and so cannot be protected.
     named = [] if any(averaged in names for names in (DONOR, SPECIMEN, TECHNICAL)) else [averaged]
     named += [given["compare"]["by"]] if given.get("compare") and objects == "genes" else []
-    return next((column for column in named if column in facts.smallest_groups and column != batch), None)
+    return next((it for it in named if it in facts.smallest_groups and it in facts.separable.get(batch, [])), None)
 
 
 def _preparation(facts: TableFacts, given: Keys) -> tuple[Keys, Keys]:

@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from analytics.design import smallest_groups, suggested_groups
+from tests.analytics.examples import cloud, run_with_sheet
 
 
 @pytest.mark.parametrize(
@@ -39,3 +40,10 @@ def test_serial_numbers_and_lanes_suggest_no_groups(names):
 def test_samples_without_a_value_are_not_a_group():
     samples = pl.DataFrame({"id": list("abcde"), "full": list("xxyyy"), "partial": ["x", "x", "x", None, None]})
     assert smallest_groups(samples) == {"full": 2}
+
+
+@pytest.mark.parametrize(("runs", "kept"), [("aaaabbbbcc", None), ("aaaabbbcbc", "group")])
+def test_the_recommended_recipe_protects_only_what_can_be_told_from_the_batch(runs, kept):
+    recipe = {"normalize": {"remove_batch": "run"}, "compare": {"by": "group", "groups": ["x", "y"]}, "cluster": None}
+    result = run_with_sheet(cloud(30, 10), {"group": [*"xxyyxxyyzz"], "run": [*runs]}, preset="recommended", **recipe)
+    assert result.recipe.normalize.keep_effect == kept

@@ -97,7 +97,7 @@ def test_the_only_grouping_is_predicted_known_and_described():
 
 
 def test_the_form_shows_the_protection_and_the_donors_that_are_recommended():
-    facts = TableFacts(smallest_groups={"class": 5, "batch": 5})
+    facts = TableFacts(smallest_groups={"class": 5, "batch": 5}, separable={"batch": ["class"]})
     draft = edited({"normalize.remove_batch": "batch", "normalize.average_by": "class"}, {}, facts=facts)
     assert draft.values["normalize.keep_effect"] == fitted_to(draft.recipe(), facts).normalize.keep_effect == "class"
     given = parse_recipe({"preset": "recommended", "evaluate": {"target": "class"}})

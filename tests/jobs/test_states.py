@@ -40,8 +40,9 @@ def test_a_long_job_lets_nobody_catch_up_on_the_turns_that_it_outlasted(browser)
     busy = [queued_job(Visitor(browser="busy")) for _ in range(8)]
     for _ in range(5):
         states.publish(states.claim_next(), {}, "")
+    states.claim_next()
     late = [queued_job(Visitor(browser=browser)) for _ in range(3)]
-    assert list(states.waiting()) == [job for pair in zip(busy[5:], late, strict=True) for job in pair]
+    assert list(states.waiting()) == [late[0], busy[6], late[1], busy[7], late[2]]
 
 
 def test_a_live_lease_is_left_alone():

@@ -97,6 +97,23 @@ def test_a_batch_is_a_block_of_the_pools_unless_all_are_spread_over_it():
     assert [np.allclose(it, plain) for it in blocked] == [True, False]
 
 
+def test_a_batch_that_one_group_mostly_lies_in_does_not_pass_for_a_difference():
+    values, sheet = cells(APART)
+    random = np.random.default_rng(0)
+    in_first_lane = random.random(values.shape[1]) < np.where(sheet["state"] == "a", 0.85, 0.15)
+    values = random.poisson(values * np.where(in_first_lane, random.lognormal(0, 0.8, (len(values), 1)), 1))
+    blocked, plain = (compared(values, sheet | {"lane": in_first_lane}, block=block) for block in ("lane", None))
+    assert false_share(blocked) < 0.1 < 0.25 < false_share(plain)
+
+
+def test_donors_that_cannot_be_paired_leave_the_block_to_the_removed_batch():
+    values, sheet = cells(APART, 50)
+    recipe = {"normalize": {"unit": "cp10k", "log2": True, "remove_batch": "lane"}}
+    assert (
+        compared(values, sheet | {"lane": sheet["donor"] < "d4"}, recipe, block="donor").recipe.compare.block == "lane"
+    )
+
+
 def test_cells_with_no_donor_or_in_a_tiny_pool_are_left_out():
     values, sheet = cells([*APART, (8, "a", 3)], 50)
     result = compared(values, sheet | {"donor": [None, *sheet["donor"][1:]]})

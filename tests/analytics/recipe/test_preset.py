@@ -74,5 +74,5 @@ def test_the_samples_known_classes_are_the_grouping_that_is_plainly_meant(groupi
 )
 def test_groups_that_are_compared_or_averaged_are_protected_but_never_those_to_be_found(normalize, given, kept):
     recipe = parse_recipe({"preset": "recommended", "normalize": {"remove_batch": "run"} | normalize} | given)
-    facts = TableFacts(smallest_groups=dict.fromkeys(["a", "run", "donor"], 3))
+    facts = TableFacts(smallest_groups=dict.fromkeys(["a", "run", "donor"], 3), separable={"run": ["a", "donor"]})
     assert fitted_to(recipe, facts).normalize.keep_effect == kept
