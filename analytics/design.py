@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from analytics.errors import InputError
+from analytics.explain.agreement import cross_table
 from analytics.phrases import listed, quoted
 from analytics.read.vocabulary import DONOR, SPECIMEN
 from analytics.table import Indices
@@ -73,8 +74,7 @@ def separable_groupings(samples: pl.DataFrame) -> dict[str, list[str]]:
 
 def _are_linked(first: Indices, second: Indices) -> bool:
     """Whether groups of the second lead from any group of the first to any other."""
-    meet = np.zeros((first.max() + 1, second.max() + 1))
-    meet[first, second] = 1
+    meet = (cross_table(first, second) > 0).astype(float)
     links = meet @ meet.T
     # A graph's Laplacian loses one rank for each of its parts.
     return bool(np.linalg.matrix_rank(np.diag(links.sum(axis=1)) - links) == len(links) - 1)

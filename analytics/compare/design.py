@@ -10,7 +10,7 @@ from analytics.errors import InputError
 from analytics.phrases import counted, listed, quoted
 from analytics.recipe.compare import Compare
 from analytics.recipe.normalize import Normalize
-from analytics.recipe.read import Kind
+from analytics.recipe.read import COUNTED_KINDS, Kind
 from analytics.table import Mask, Matrix
 
 # What scanpy and Seurat call the clusters that they store with a table.
@@ -36,7 +36,7 @@ def require_comparable(kind: Kind, options: Normalize) -> None:
             "Groups are compared on a log scale, and these values are not logged. Turn on log2 (normalize.log2), or "
             'say that they are "logged" already (read.kind).'
         )
-    if kind in ("counts", "single_cell") and (options.depth, options.unit, options.quantile) == ("none", "none", False):
+    if kind in COUNTED_KINDS and (options.depth, options.unit, options.quantile) == ("none", "none", False):
         raise InputError(
             "These counts are not corrected for sequencing depth, so the deeper group would look higher in every "
             "gene. Choose a depth step such as TMM (normalize.depth), or a unit (normalize.unit)."

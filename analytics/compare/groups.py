@@ -10,7 +10,7 @@ from analytics.analysis import Analysis
 from analytics.compare.design import Design, design_of, require_comparable
 from analytics.compare.moderated import moderated_test
 from analytics.compare.plain import t_test
-from analytics.compare.pools import COUNTED_KINDS, FEWEST_CELLS, Pools, pools_of
+from analytics.compare.pools import FEWEST_CELLS, Pools, pools_of
 from analytics.errors import InputError
 from analytics.explain.false_discoveries import benjamini_hochberg
 from analytics.figures.display import display_names
@@ -18,6 +18,7 @@ from analytics.normalize.refusals import refuse_extreme
 from analytics.normalize.scaling import row_means
 from analytics.phrases import counted, quoted
 from analytics.recipe.compare import Compare
+from analytics.recipe.read import COUNTED_KINDS
 from analytics.report.frames import frame_of
 from analytics.table import Mask, Table, Vector
 

@@ -9,15 +9,16 @@ import polars as pl
 from analytics.compare.design import Design, checked_design, two_groups
 from analytics.design import annotation_column, classes_of, donor_columns, sample_groups
 from analytics.errors import InputError
+from analytics.explain.agreement import cross_table
 from analytics.journal import Journal
 from analytics.normalize.scaling import row_means
 from analytics.normalize.steps import Normalized, normalize
 from analytics.phrases import counted, quoted
 from analytics.recipe.compare import Compare
 from analytics.recipe.normalize import Normalize
+from analytics.recipe.read import COUNTED_KINDS
 from analytics.table import Indices, Mask, Matrix, Table
 
-COUNTED_KINDS = ("counts", "single_cell")
 FEWEST_CELLS, FEWEST_READS = 10, 5
 # A stray cell or two from another batch is worth no term of its own.
 LEAST_UNEVENNESS = 0.1
@@ -109,8 +110,8 @@ def _are_paired(first: dict[int, Indices], second: dict[int, Indices]) -> bool:
 
 def _block_terms(samples: pl.DataFrame, block: str, members: list[Indices]) -> Matrix:
     """A constant, and the ways in which the pools differ in their shares of the block's levels."""
-    names, level_of = sample_groups(samples[np.concatenate(members)], block, "compare.block")
-    by_pool = np.split(level_of, np.cumsum([*map(len, members)])[:-1])
-    shares = np.array([np.bincount(it, minlength=len(names)) / len(it) for it in by_pool])
+    level_of = sample_groups(samples[np.concatenate(members)], block, "compare.block")[1]
+    counts = cross_table(np.repeat(np.arange(len(members)), [*map(len, members)]), level_of)
+    shares = counts / counts.sum(axis=1, keepdims=True)
     terms, lengths, _ = np.linalg.svd(shares - shares.mean(axis=0), full_matrices=False)
     return np.column_stack([np.ones(len(members)), terms[:, lengths > LEAST_UNEVENNESS]])

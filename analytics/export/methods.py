@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analytics.cluster.structure import WITHOUT_CLUSTERS
-from analytics.compare.pools import COUNTED_KINDS, FEWEST_READS
+from analytics.compare.pools import FEWEST_READS
 from analytics.explain.enrichment_terms import LARGEST_SET, SMALLEST_SET
 from analytics.figures.blocks import Methods
 from analytics.phrases import counted, quoted
@@ -14,7 +14,7 @@ from analytics.recipe import citations as cited
 from analytics.recipe.citations import Statement
 from analytics.recipe.cluster import Cluster, MeanShift, WithK
 from analytics.recipe.compare import Compare
-from analytics.recipe.read import KINDS_IN_METHODS, noun_for
+from analytics.recipe.read import COUNTED_KINDS, KINDS_IN_METHODS, noun_for
 from analytics.recipe.reduce import Every, Method
 from analytics.select import MOST_MISSING
 

@@ -10,6 +10,7 @@ from analytics.linear_model import parts_by_gaps
 from analytics.normalize.entanglement import note_entanglement
 from analytics.phrases import counted, listed, quoted
 from analytics.recipe.normalize import Normalize
+from analytics.recipe.read import COUNTED_KINDS
 from analytics.table import Indices, Matrix, Table, Vector
 
 # A protected column of numbers with more values than this is a quantity, such as age, unless each has replicates.
@@ -64,7 +65,7 @@ def _as_numbers(names: list[str]) -> Vector | None:
 def _check_scale(table: Table, options: Normalize, journal: Journal) -> None:
     if options.log2 or table.kind in ("logged", "measurements"):
         return
-    if table.kind in ("counts", "single_cell"):
+    if table.kind in COUNTED_KINDS:
         raise InputError(
             "A batch effect multiplies counts, so it can be subtracted only from their logs. Turn on log2 "
             "(normalize.log2), or leave the batch in (normalize.remove_batch)."

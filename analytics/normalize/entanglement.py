@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from analytics.design import annotation_column, classes_of
+from analytics.explain.agreement import cross_table
 from analytics.journal import Journal
 from analytics.phrases import joined, quoted
 from analytics.read.vocabulary import DONOR, TECHNICAL
@@ -59,8 +60,7 @@ def _are_groups(group_of: Indices) -> bool:
 
 def _shared(group_of: Indices, batch_of: Indices) -> float:
     """The largest share of a difference between groups that the batches explain: the squared canonical correlation."""
-    counts = np.zeros((group_of.max() + 1, batch_of.max() + 1))
-    np.add.at(counts, (group_of, batch_of), 1)
+    counts = cross_table(group_of, batch_of)
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(group_of)
     return float(
         np.linalg.norm((counts - expected) / np.sqrt(np.where(expected > 0, expected, 1)), 2) ** 2 / len(group_of)

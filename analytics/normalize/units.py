@@ -9,7 +9,7 @@ from analytics.normalize.refusals import refuse_extreme, refuse_missing, refuse_
 from analytics.normalize.tmm import tmm_size_factors
 from analytics.phrases import counted, listed
 from analytics.recipe.normalize import UNITS, Normalize
-from analytics.recipe.read import KINDS
+from analytics.recipe.read import COUNTED_KINDS, KINDS
 from analytics.table import Matrix, Table, Vector
 
 READS_PER_UNIT = {"cpm": 1e6, "cp10k": 1e4, "fpkm": 1e9}
@@ -26,7 +26,7 @@ def check_counts(table: Table, totals: Vector, options: Normalize, journal: Jour
             f"There are no counts at all in {listed(table.sample_ids.filter(totals == 0).to_list())}, so {step} "
             "cannot be computed. Leave such samples out (read.ignore_columns)."
         )
-    if table.kind not in ("counts", "single_cell"):
+    if table.kind not in COUNTED_KINDS:
         journal.note(f'{step} is meant for read counts, and this table was read as "{KINDS[table.kind]}".')
 
 

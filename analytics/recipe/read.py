@@ -6,6 +6,7 @@ from analytics.recipe.base import Options, option
 from analytics.recipe.citations import Statement
 
 Kind = Literal["counts", "abundance", "intensities", "logged", "single_cell", "measurements", "distances"]
+COUNTED_KINDS: tuple[Kind, ...] = ("counts", "single_cell")
 Orientation = Literal["genes_in_rows", "genes_in_columns"]
 Missing = Literal["impute", "zero", "drop"]
 Strand = Literal["unstranded", "forward", "reverse"]
