@@ -105,6 +105,9 @@ def _design(analysis: Analysis) -> tuple[Compare, Design, Pools | None]:
     batch = analysis.recipe.normalize.remove_batch
     if not (pools := pools_of(raw.samples, options, batch, cells=analysis.reading.cells)):
         return options, design_of(raw.samples, options), None
+    # Told now, since the recipe no longer names that block when the design is made again.
+    if dropped := pools.dropped_block:
+        analysis.journal.note(f"Each pool has its own {quoted(dropped)}, which therefore is no block (compare.block).")
     # What was found belongs in recipe.json and the methods paragraph.
     analysis.recipe = analysis.recipe.model_copy(update={"compare": pools.options})
     return pools.options, pools.design, pools
@@ -114,8 +117,6 @@ def _note_pools(analysis: Analysis, pools: Pools, compared: Mask) -> None:
     noun, column = analysis.noun("samples"), quoted(pools.options.replicate or "")
     paired = ", and compared in pairs" * (pools.options.block == pools.options.replicate)
     note = f"For the comparison, the {noun} of each {column} were pooled in each group{paired} (compare.replicate)."
-    if pools.dropped_block:
-        note += f" Each pool has its own {quoted(pools.dropped_block)}, which therefore is no block (compare.block)."
     if pools.left_out:
         small = f", or in a pool of under {FEWEST_CELLS}" * analysis.reading.cells
         note += f" Left out, being without a {column}{small}: {counted(pools.left_out, noun[:-1])}."

@@ -114,6 +114,12 @@ def test_donors_that_cannot_be_paired_leave_the_block_to_the_removed_batch():
     )
 
 
+def test_a_block_that_sets_every_pool_apart_is_dropped_with_a_note():
+    values, sheet = cells(APART, 50)
+    result = compared(values, sheet | {"lane": sheet["donor"]}, block="lane")
+    assert (result.recipe.compare.block, 'its own "lane"' in notes(result)) == (None, True)
+
+
 def test_cells_with_no_donor_or_in_a_tiny_pool_are_left_out():
     values, sheet = cells([*APART, (8, "a", 3)], 50)
     result = compared(values, sheet | {"donor": [None, *sheet["donor"][1:]]})
