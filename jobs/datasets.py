@@ -15,6 +15,7 @@ from django.db import IntegrityError
 from django.db.models import Q, QuerySet
 
 from analytics.errors import InputError
+from jobs import usage
 from jobs.disk import flush_to_disk
 from jobs.models import ROLES, Dataset, Job
 from jobs.quotas import admit_upload
@@ -34,6 +35,7 @@ def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
     except BaseException:
         shutil.rmtree(dataset.folder)
         raise
+    usage.add(dataset.owner_id, size=dataset.size)
     return dataset
 
 
@@ -59,8 +61,10 @@ def jobs_using(dataset: Dataset) -> QuerySet[Job]:
 def discard_if_unused(dataset: Dataset) -> None:
     # The database refuses to delete the row while any job points to it, even one submitted this instant.
     with suppress(IntegrityError):
-        Dataset.objects.filter(pk=dataset.pk).delete()
+        deleted, _ = Dataset.objects.filter(pk=dataset.pk).delete()
         shutil.rmtree(dataset.folder, ignore_errors=True)
+        if deleted:
+            usage.add(dataset.owner_id, size=-dataset.size)
 
 
 def printable(name: str) -> str:

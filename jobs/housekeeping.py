@@ -1,4 +1,4 @@
-"""Clears what has had its time, and what a broken-off upload or deletion left behind."""
+"""Clears what has had its time, and what a broken-off upload or deletion left behind, and tidies the rest."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,15 +10,22 @@ from django.core.management import call_command
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from jobs import submissions
+from jobs import submissions, usage
 from jobs.datasets import discard_if_unused
 from jobs.exports import CACHE
 from jobs.models import ROLES, Dataset, Job, Worker
 from jobs.rates import forget_old_acts
+from jobs.search_index import renew_indexes
 from jobs.tools.scorings import clear_old_scorings
 from jobs.trimming import remove
 
 A_DAY = timedelta(days=1)
+
+
+def keep_house() -> None:
+    clear_expired()
+    usage.recount_all()
+    renew_indexes()
 
 
 def clear_expired() -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from analytics.read.inputs import InputFile
@@ -115,6 +116,8 @@ class Job(Owned):
     size = models.BigIntegerField(default=0)
     # Set while the owner is waiting for an e-mail about the job's end.
     notify = models.BooleanField(default=False)
+    # Whether its owner's `Fragment`s hold its name, recipe and status as they are now.
+    is_indexed = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -124,6 +127,7 @@ class Job(Owned):
             models.Index(fields=["browser", "-id"], name="jobs_by_browser"),
             models.Index(fields=["owner", "size"], name="storage_by_owner"),
             models.Index(fields=["id"], condition=models.Q(notify=True), name="jobs_to_notify"),
+            models.Index(fields=["owner", "id"], condition=models.Q(is_indexed=False), name="jobs_not_indexed"),
         ]
 
     def __str__(self) -> str:
@@ -154,6 +158,34 @@ class Job(Owned):
     def folder(self) -> Path:
         """Where this attempt writes. It is the result, and never changes again, once the status is Download."""
         return self.attempts_folder / str(self.attempt)
+
+
+class Fragment(models.Model):
+    """An entry of `jobs.search_index`. `jobs` is compressed bits, set at the numbers of the jobs that hold `text`."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False)
+    text = models.CharField(max_length=3)
+    jobs = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "text"], name="one_entry_per_fragment")]
+
+    def __str__(self) -> str:
+        return f"Fragment {self.pk}"
+
+
+class Usage(models.Model):
+    """How many jobs a user has, or all guests together, and the bytes of their uploads and results."""
+
+    owner = models.OneToOneField(settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE)
+    jobs = models.BigIntegerField(default=0)
+    size = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Coalesce("owner", 0), name="one_usage_for_guests")]
+
+    def __str__(self) -> str:
+        return f"Usage {self.pk}"
 
 
 class SavedView(models.Model):

@@ -1,35 +1,22 @@
-"""What a job's submitter can do with it besides running it: find, name, claim and share it."""
-
-import re
+"""What a job's submitter can do with it besides running it: name, claim and share it."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from analytics.errors import InputError
+from jobs import usage
 from jobs.datasets import jobs_using, owned_copy, printable
 from jobs.models import Dataset, Job
 from jobs.quotas import require_room
-from jobs.secrets import new_job_id, tidy_job_id
+from jobs.secrets import new_job_id
 from jobs.visitors import Visitor
-
-MOST_WORDS = 10
-
-
-def matching(jobs: QuerySet[Job], typed: str) -> QuerySet[Job]:
-    """Those with this ID, or with every word in the name, the recipe or the status. Newest first."""
-    words = Q()
-    for word in printable(typed).split()[:MOST_WORDS]:
-        # SQLite's LIKE ignores the case of ASCII letters only.
-        in_name = Q(name__icontains=word) if word.isascii() else Q(name__iregex=re.escape(word))
-        words &= in_name | Q(recipe_in_words__icontains=word) | Q(status__iexact=word)
-    return (jobs.filter(words | Q(public_id=tidy_job_id(typed))) if words else jobs).order_by("-pk")
 
 
 def rename(job: Job, name: str) -> None:
     if not printable(name):
         raise InputError("A job’s name cannot be empty.")
     job.name = printable(name)
-    _row(job).update(name=job.name)
+    _row(job).update(name=job.name, is_indexed=False)
 
 
 def share(job: Job) -> str:
@@ -57,6 +44,8 @@ def claim(job: Job, visitor: Visitor) -> None:
     with transaction.atomic():
         if _row(job).filter(owner=None).update(**changes, **visitor.ownership, **copies):
             Dataset.objects.filter(pk__in=numbers).update(**visitor.ownership)
+    for owner_id in (None, *_row(job).values_list("owner", flat=True)):
+        usage.recount(owner_id)
 
 
 def _has_other_jobs(dataset: Dataset, job: Job) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Sum
 
 from analytics.phrases import counted, in_bytes
 from jobs import rates
 from jobs.disk import DISK_FULL
-from jobs.models import UNFINISHED, Dataset, Job
+from jobs.models import UNFINISHED, Job
 from jobs.rates import LimitError
+from jobs.usage import stored_bytes
 from jobs.visitors import Visitor
 
 # A class shares one address, so its guests together get several times what one may have.
@@ -35,10 +35,7 @@ class Allowance:
         return str(self.rows)
 
     def stored(self) -> int:
-        return sum(
-            model.objects.filter(**self.rows).aggregate(bytes=Sum("size", default=0))["bytes"]
-            for model in (Dataset, Job)
-        )
+        return stored_bytes(**self.rows)
 
 
 def allowances(visitor: Visitor) -> list[Allowance]:

@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import F, Max, Min, Q, QuerySet
 from django.db.models.functions import Coalesce, Now
 
+from jobs import usage
 from jobs.models import UNFINISHED, Job, Status
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,8 @@ def enqueue(job: Job) -> None:
 
 def retry(job: Job) -> bool:
     ended = Job.objects.filter(pk=job.pk, status__in=(Status.ERROR, Status.CANCELLED))
-    return _requeue(ended, turn=_next_turn(job), interruptions=0, finished=None, message="", traceback="")
+    afresh = {"interruptions": 0, "finished": None, "message": "", "traceback": "", "is_indexed": False}
+    return _requeue(ended, turn=_next_turn(job), **afresh)
 
 
 def _next_turn(job: Job) -> int:
@@ -73,7 +75,13 @@ def heartbeat(job: Job, stage: str, progress: float) -> bool:
 def publish(job: Job, files: dict[str, int], recipe_in_words: str, size: int = 0) -> bool:
     """Whether this attempt is the result. It can be called again when the database's answer was lost."""
     result = {"files": files, "recipe_in_words": recipe_in_words, "size": size, "progress": 1}
-    return _end(_attempt(job), Status.DOWNLOAD, **result) or _attempt(job, Status.DOWNLOAD).exists()
+    published = _attempt(job, Status.DOWNLOAD)
+    if not _end(_attempt(job), Status.DOWNLOAD, **result):
+        return published.exists()
+    # It may have been claimed while it ran.
+    for owner_id in published.values_list("owner", flat=True):
+        usage.add(owner_id, size=size)
+    return True
 
 
 def refuse(job: Job, message: str) -> None:

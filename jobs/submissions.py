@@ -12,7 +12,7 @@ from django.utils import timezone
 from analytics.errors import InputError
 from analytics.explain.enrichment_terms import with_enrichment
 from analytics.recipe import Recipe
-from jobs import states
+from jobs import states, usage
 from jobs.datasets import discard_if_unused, owned_copy, printable
 from jobs.models import Dataset, Job
 from jobs.notices import require_address
@@ -58,6 +58,7 @@ def submit(
         job.key_digest = digest(key)
         job.expires = timezone.now() + timedelta(days=settings.GUEST_JOB_DAYS)
     states.enqueue(job)
+    usage.add(job.owner_id, jobs=1)
     transaction.on_commit(announce_jobs)
     return job, key
 
@@ -70,6 +71,7 @@ def delete(job: Job) -> None:
             return
         datasets = locked.datasets
         locked.delete()
+    usage.add(job.owner_id, jobs=-1, size=-locked.size)
     shutil.rmtree(job.attempts_folder, ignore_errors=True)
     for dataset in datasets.values():
         discard_if_unused(dataset)

@@ -2,11 +2,13 @@
 
 import json
 from itertools import islice
+from random import Random
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.test import Client
 
+from jobs.housekeeping import keep_house
 from jobs.models import ApiToken, Dataset, Job, Status
 from jobs.secrets import digest, new_job_id, new_token
 from jobs.visitors import BROWSER_KEY
@@ -14,6 +16,7 @@ from jobs.visitors import BROWSER_KEY
 JOBS_PER_USER = 500
 MOST_WAITING = 200
 BATCH = 2000
+TISSUES, RARE_SHARE = ("liver", "heart", "brain"), 1 / 500
 
 
 def fill(count: int) -> None:
@@ -27,7 +30,7 @@ def fill(count: int) -> None:
         if number % 4 == 3:
             whose = {"owner_id": None, "browser": "regular" if number < 4000 else f"guest {number // 40}"}
         table = Dataset(file_names=["counts.tsv"], size=250_000, **whose)
-        own = {"public_id": new_job_id(), "name": f"Liver, run {number}", "turn": number}
+        own = {"public_id": new_job_id(), "name": _name(number), "turn": number}
         if number % 50 == 1:
             own |= {"status": Status.ERROR, "traceback": "Traceback"}
         elif number >= count - min(MOST_WAITING, count // 4):
@@ -43,10 +46,17 @@ def fill(count: int) -> None:
     last = copy(3)
     last.table, last.status, last.browser, last.turn = Dataset.objects.earliest("pk"), Status.QUEUED, "", count
     last.save()
+    keep_house()  # A worker does this every hour.
     ApiToken.objects.create(user=owner, digest=digest(token := new_token()))
     visitors = {"owner": owner, "other": others[0], "admin": admin, "guest": None}
     headers = {name: _cookie(user) for name, user in visitors.items()}
     print(json.dumps({"waiting": last.public_id, "headers": headers | {"token": {"Authorization": f"Bearer {token}"}}}))
+
+
+def _name(number: int) -> str:
+    random = Random(number)
+    tissue = "spleen" if random.random() < RARE_SHARE else random.choice(TISSUES)
+    return f"GSE{random.randrange(10**6)}_{tissue}_counts.tsv, run {number}"
 
 
 def _cookie(user: User | None) -> dict[str, str]:

@@ -18,7 +18,9 @@ PAGES = {
     "Results, of the owner of half the jobs": ("owner", "/results"),
     "The same, searched for a common word": ("owner", "/results?find=liver"),
     "The same, searched for a word that no job has": ("owner", "/results?find=kidney"),
-    "That search, by a user with 125 jobs": ("other", "/results?find=kidney"),
+    "The same, searched for a word that one job in 500 has": ("owner", "/results?find=spleen"),
+    "The same, searched for one old job": ("owner", "/results?find=run+12346"),
+    "The same, searched for two common words that no job has both of": ("owner", "/results?find=liver+heart"),
     "Results, of a guest": ("guest", "/results"),
     "A finished job's page": ("guest", "/results/{finished}"),
     "A waiting job's page": ("guest", "/results/{waiting}"),
@@ -27,6 +29,8 @@ PAGES = {
     "The API's list": ("token", "/api/v1/jobs"),
     "Admin: overview": ("admin", "/admin"),
     "Admin: jobs": ("admin", "/admin/jobs"),
+    "Admin: the jobs of a user with 125": ("admin", "/admin/jobs?find=user0"),
+    "Admin: a search that finds no job": ("admin", "/admin/jobs?find=nobody"),
     "Admin: users": ("admin", "/admin/users"),
 }
 

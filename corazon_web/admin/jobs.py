@@ -5,6 +5,7 @@ import shutil
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -55,8 +56,7 @@ def job_list(request: HttpRequest) -> HttpResponse:
     kind, find = request.GET.get("kind", ""), printable(request.GET.get("find", ""))
     jobs = Job.objects.filter(KINDS[kind][1] if kind in KINDS else Q())
     if find:
-        number = int(find) if find.isdecimal() and len(find) < 16 else 0
-        jobs = jobs.filter(Q(pk=number) | Q(public_id=tidy_job_id(find)) | Q(owner__username__iexact=find))
+        jobs = jobs.filter(_named_by(find))
     page = Page.of(jobs.select_related("owner").order_by("-pk"), request.GET.get("page", ""))
     kinds = {name: label for name, (label, _) in KINDS.items()}
     return render(request, "admin/jobs.html", {"page": page, "kinds": kinds, "kind": kind, "find": find})
@@ -84,3 +84,11 @@ def job_page(request: HttpRequest, number: int) -> HttpResponse:
         return redirect("admin-job", number)
     messages.success(request, f"{job} and its files were deleted.")
     return redirect("admin-jobs")
+
+
+def _named_by(typed: str) -> Q:
+    """Looked up first, since one query for all three would read every job."""
+    number = int(typed) if typed.isdecimal() and len(typed) < 16 else 0
+    numbers = Job.objects.filter(Q(pk=number) | Q(public_id=tidy_job_id(typed))).values_list("pk", flat=True)
+    owners = User.objects.filter(username__iexact=typed).values_list("pk", flat=True)
+    return Q(pk__in=list(numbers)) | Q(owner__in=list(owners))

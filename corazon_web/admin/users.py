@@ -1,11 +1,10 @@
 """Accounts, with what each stores."""
 
 import logging
-from collections import Counter
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.db.models import Count, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
@@ -15,7 +14,7 @@ from corazon_web.accounts.forms import NewUserForm
 from corazon_web.accounts.passwords import password_link
 from corazon_web.admin.access import admins_only
 from jobs.datasets import printable
-from jobs.models import Dataset, Job
+from jobs.models import Job, Usage
 from jobs.paging import Page
 from jobs.quotas import allowances
 from jobs.visitors import Visitor
@@ -36,11 +35,10 @@ def user_list(request: HttpRequest) -> HttpResponse:
     form = NewUserForm(request.POST or None)
     if form.is_valid():
         return _user_page(request, form.save(), with_link=True)
-    jobs, stored = _use_by_owner()
     find = printable(request.GET.get("find", ""))
-    users = sorted(User.objects.filter(username__icontains=find), key=lambda user: (-stored[user.pk], user.username))
-    page = Page.of([(user, jobs[user.pk], stored[user.pk]) for user in users], request.GET.get("page", ""))
-    context = {"page": page, "guests": (jobs[None], stored[None]), "form": form, "find": find}
+    users = User.objects.annotate(jobs=Coalesce("usage__jobs", 0), size=Coalesce("usage__size", 0))
+    page = Page.of(users.filter(username__icontains=find).order_by("-size", "username"), request.GET.get("page", ""))
+    context = {"page": page, "guests": Usage.objects.filter(owner=None).first() or Usage(), "form": form, "find": find}
     return render(request, "admin/users.html", context)
 
 
@@ -72,13 +70,3 @@ def _user_page(request: HttpRequest, user: User, *, with_link: bool = False) -> 
         "link": password_link(request, user) if with_link else "",
     }
     return render(request, "admin/user.html", context)
-
-
-def _use_by_owner() -> tuple[Counter[int | None], Counter[int | None]]:
-    """The number of jobs, and the bytes of uploads and results. Guests are the owner None."""
-    jobs: Counter[int | None] = Counter()
-    stored = Counter(dict(Dataset.objects.values_list("owner").annotate(Sum("size"))))
-    for owner, count, size in Job.objects.values_list("owner").annotate(count=Count("*"), bytes=Sum("size")):
-        jobs[owner] = count
-        stored[owner] += size
-    return jobs, stored

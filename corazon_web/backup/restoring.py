@@ -14,6 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, transaction
 from analytics.errors import InputError
 from corazon_web.backup.rows import copy_rows, opened
 from corazon_web.data_folder import DATABASE_FILE, SECRET_KEY_FILE
+from jobs import usage
 from jobs.disk import flush_to_disk
 from jobs.models import Dataset, Job
 
@@ -33,6 +34,7 @@ def restore_backup(stream: IO[bytes]) -> int:
         with opened(unpacked / DATABASE_FILE) as copy, transaction.atomic():
             Session.objects.all().delete()
             copy_rows(copy, DEFAULT_DB_ALIAS)
+            usage.recount_all()
             _put_in_place(unpacked)
     return Job.objects.count()
 

@@ -14,14 +14,15 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Model
 
 from corazon_web.commands.readiness import migrate
-from jobs.models import Act, Installation, Worker
+from jobs.models import Act, Installation, Usage, Worker
 
 ROWS_AT_ONCE = 1000
+LEFT_OUT = (Act, Installation, Usage, Worker)
 # Sessions are kept, since they are how guests' browsers own their jobs.
 MODELS: list[type[Model]] = [
     User,
     Session,
-    *(model for model in apps.get_app_config("jobs").get_models() if model not in (Act, Installation, Worker)),
+    *(model for model in apps.get_app_config("jobs").get_models() if model not in LEFT_OUT),
 ]
 
 

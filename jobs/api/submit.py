@@ -1,3 +1,6 @@
+from typing import cast
+
+from django.contrib.auth.models import User
 from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja import Status as Answer
 
@@ -9,8 +12,7 @@ from jobs.api.base import ApiRequest, JobState, Message, registered, state_of, s
 from jobs.datasets import discard_if_unused, store_as
 from jobs.gene_sets import installed, store_collection
 from jobs.models import ROLES, Dataset, Job, Status
-from jobs.owning import matching
-from jobs.paging import Page
+from jobs.search import page_of_own
 
 router = Router(tags=["Submitting and listing"])
 
@@ -76,7 +78,7 @@ def submit_job(
 @router.get("/jobs", response={200: JobList, 401: Message}, summary="List or search your jobs")
 def list_jobs(request: ApiRequest, find: str = "", page: str = "1") -> JobList:
     """Newest first, twenty to a page. `find` holds words of the name, the recipe or the status."""
-    found = Page.of(matching(Job.objects.filter(owner=registered(request).user), find), page)
+    found = page_of_own(Job.objects.all(), cast(User, registered(request).user), find, page)
     jobs = [state_of(job, with_place=False) for job in found.rows]
     return JobList(jobs=jobs, next_page=found.number + 1 if found.has_next else None)
 

@@ -3,8 +3,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from jobs.models import Job
-from jobs.owning import matching
 from jobs.paging import Page
+from jobs.search import page_of_own
 from jobs.visitors import Visitor
 
 LISTED = ("public_id", "link_id", "name", "created", "recipe_in_words", "status")
@@ -18,11 +18,10 @@ def results_page(request: HttpRequest) -> HttpResponse:
         job = visitor.find_job(typed.partition("#")[0].rstrip("/").rpartition("/")[2])
         return redirect("job", job.address_id) if job else invalid(request, typed)
     find = request.GET.get("find", "").strip()
-    guest_page = Page.of(matching(visitor.guest_jobs(), "").values(*LISTED), request.GET.get("guest_page", ""))
+    guest_page = Page.of(visitor.guest_jobs().order_by("-pk").values(*LISTED), request.GET.get("guest_page", ""))
     context: dict[str, object] = {"guest_page": guest_page, "find": find}
     if visitor.user:
-        own = matching(Job.objects.filter(owner=visitor.user), find)
-        context["page"] = Page.of(own.values(*LISTED), request.GET.get("page", ""))
+        context["page"] = page_of_own(Job.objects.values(*LISTED), visitor.user, find, request.GET.get("page", ""))
     return render(request, "results/list.html", context)
 
 

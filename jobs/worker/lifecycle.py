@@ -12,7 +12,7 @@ from django.db import connection
 
 from jobs import mailbox, states
 from jobs.disk import keep_ballast
-from jobs.housekeeping import clear_expired
+from jobs.housekeeping import keep_house
 from jobs.notices import send_notices
 from jobs.tasks import UNSENT
 from jobs.worker import presence
@@ -35,7 +35,7 @@ def start() -> None:
         run_unsent_tasks: 0.25,
         keep_room_for_database: 1,
         presence.report: presence.SECONDS_BETWEEN_REPORTS,
-        clear_expired: 3600,
+        keep_house: 3600,
     }
     for chore, seconds in (chores | ({send_notices: 5} if settings.SENDS_EMAIL else {})).items():
         threading.Thread(target=_repeat, args=[chore, seconds], name=chore.__name__, daemon=True).start()

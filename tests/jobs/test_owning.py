@@ -18,7 +18,7 @@ JOBS = "/api/v1/jobs"
 
 def test_jobs_are_renamed_and_found_by_name_method_or_status(client, owner, other_user):
     liver, heart = (queued_job(Visitor(owner), {"cluster": {"method": it}}) for it in ("kmeans", "meanshift"))
-    queued_job(Visitor(other_user))
+    foreign = queued_job(Visitor(other_user))
     client.force_login(owner)
     client.post(f"/results/{liver.public_id}/rename", {"name": " Liver, 100% <knockout> (Ácido)\n"})
     assert "cannot be empty" in client.post(f"/results/{liver.public_id}/rename", {"name": " "}, follow=True).text
@@ -28,13 +28,18 @@ def test_jobs_are_renamed_and_found_by_name_method_or_status(client, owner, othe
         "KNOCKOUT liver": [liver],
         "%": [liver],
         "(ácido": [liver],
+        "ACIDO": [liver],
+        "a\u0301cido": [liver],
         "á.ido": [],
         "shift": [heart],
         "cancelled": [heart],
+        "cancel": [],
+        heart.public_id.lower(): [heart],
+        foreign.public_id: [],
         "\0 x": [],
     }.items():
         page = client.get("/results", {"find": typed}).text
-        assert [job for job in Job.objects.all() if job.public_id in page] == jobs
+        assert [job for job in Job.objects.all() if f"/results/{job.public_id}" in page] == jobs
         listed = client.get(JOBS, {"find": typed}, headers=token).json()["jobs"]
         assert [job["id"] for job in listed] == [job.public_id for job in jobs]
     assert client.get(f"{JOBS}/{liver.public_id}", headers=token).json()["name"] == "Liver, 100% <knockout> (Ácido)"
