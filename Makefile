@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# h5py has no build for a later Python yet.
+PYTHON ?= python$(shell cat .python-version)
 PORT ?= 8000
 HOST ?= 127.0.0.1
 BIN := .venv/bin
@@ -6,6 +7,7 @@ BIN := .venv/bin
 COMPILE := $(BIN)/python -m compileall -q analytics corazon_web jobs
 
 .PHONY: run test lint constraints
+.DELETE_ON_ERROR:
 
 run: .venv/installed
 	@exec $(BIN)/corazon serve --host $(HOST) --port $(PORT)
@@ -22,24 +24,24 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Pins the newest versions that work together. Run it with the oldest supported Python.
+# Pins the newest versions that work together.
 constraints:
 	$(PYTHON) -m venv --clear .venv/newest
 	.venv/newest/bin/pip install --quiet --editable '.[dev]'
 	.venv/newest/bin/pip list --format freeze --exclude corazon --exclude pip --exclude setuptools > constraints.txt
 	rm -r .venv/newest
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("CORAZON needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "CORAZON needs Python 3.14. Install it, or name it: make PYTHON=/path/to/python3.14"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	@echo "Installing CORAZON and its libraries into .venv. This takes a minute or two, once."
 	@$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	@$(COMPILE)
 	@$(BIN)/python -m analytics.warm_up
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed-dev: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/installed

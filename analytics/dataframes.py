@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import scipy.linalg  # noqa: F401  (a run can hold to one thread only a BLAS that is loaded before it)
@@ -18,7 +18,7 @@ from analytics.report.files import write_result
 from analytics.report.summary import summary_of
 from analytics.report.tables import result_tables
 
-Given: TypeAlias = pd.DataFrame | str | os.PathLike[str]
+type Given = pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-ProgressListener = Callable[[str, float], None]
+type ProgressListener = Callable[[str, float], None]
 
 
 class Journal:

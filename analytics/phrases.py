@@ -1,11 +1,12 @@
 """Small pieces of the sentences in notes and refusals."""
 
 from collections.abc import Sequence
+from typing import SupportsIndex
 
 LONGEST_QUOTE = 80
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: SupportsIndex, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

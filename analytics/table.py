@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from analytics.recipe.read import Kind
 
-Matrix = NDArray[np.float64]
-Vector = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+type Matrix = NDArray[np.float64]
+type Vector = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 from analytics.limits import positive_setting
-
-Piece = TypeVar("Piece")
-Answer = TypeVar("Answer")
 
 _this_thread = threading.local()
 
 
 def thread_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return positive_setting("CORAZON_THREADS", min(cores, 16))
+    return positive_setting("CORAZON_THREADS", min(os.process_cpu_count() or 1, 16))
 
 
 def work_alone() -> None:
@@ -32,7 +27,7 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="corazon")
 
 
-def in_order(
+def in_order[Piece, Answer](
     work: Callable[[Piece], Answer], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
 ) -> Iterator[Answer]:
     """Each piece's answer in turn. Few are started ahead, which bounds the memory and lets Ctrl-C stop the rest."""
@@ -50,7 +45,7 @@ def in_order(
             advance(done / len(pieces))
 
 
-def for_each(
+def for_each[Piece](
     work: Callable[[Piece], object], pieces: Sequence[Piece], advance: Callable[[float], None] | None = None
 ) -> None:
     deque(in_order(work, pieces, advance), maxlen=0)

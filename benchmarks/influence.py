@@ -65,7 +65,7 @@ def contest(
         4 if exact else 1.5,
         ours,
         [partial(theirs, *peer) for peer in peers],
-        lambda our, their: np.mean(list(map(adjusted_rand_score, our, their))) >= (1 if exact else 0.99),
+        lambda our, their: np.mean(list(map(adjusted_rand_score, our, their, strict=True))) >= (1 if exact else 0.99),
     )
 
 

@@ -6,10 +6,10 @@ No message quotes a value that may hold a password.
 import difflib
 import os
 import re
-from email.utils import parseaddr
+from email.utils import formataddr, parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
-from urllib.parse import SplitResult, quote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.http.request import split_domain_port
@@ -34,7 +34,7 @@ SHORTEST_SECRET_KEY = 50
 DEFAULT_PORTS = {"http": 80, "https": 443}
 # By the system's defaults, a query to a machine that has gone silent waits for between 15 minutes and two hours.
 LIBPQ_PATIENCE = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 15, "keepalives_interval": 5}
-MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+MAIL_SCHEMES = ("smtp", "smtp+tls", "smtp+ssl")
 
 
 def text(name: str) -> str:
@@ -79,7 +79,7 @@ def time_zone() -> str:
     name = text("CORAZON_TIME_ZONE") or "UTC"
     try:
         return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise SettingError(f"CORAZON_TIME_ZONE is {name!r}. Set it to a name such as Europe/Lisbon.") from None
 
 
@@ -139,16 +139,25 @@ def redis_url() -> str:
 
 def mail_server() -> dict[str, Any]:
     """Django's settings for e-mail, or none."""
-    if not (url := _url("EMAIL_URL", MAIL_PORTS, "smtp+tls://USER:PASSWORD@HOST:587")):
+    if not (url := _url("EMAIL_URL", MAIL_SCHEMES, "smtp+tls://USER:PASSWORD@HOST:587")):
         return {}
     if not site_address():
         raise SettingError("E-mails hold links. Since EMAIL_URL is set, set CORAZON_URL to the address of the site.")
-    if "@" not in parseaddr(sender := text("CORAZON_EMAIL_FROM"))[1]:
+    # Parsed and written again, which puts a name such as Dr. Silva in the quotes that Django insists on.
+    if "@" not in (sender := parseaddr(text("CORAZON_EMAIL_FROM")))[1]:
         raise SettingError("Since EMAIL_URL is set, set CORAZON_EMAIL_FROM to a sender such as corazon@example.org.")
     if url.password and url.scheme == "smtp":
         raise SettingError("EMAIL_URL would send its password unencrypted. Start it with smtp+tls:// or smtp+ssl://.")
-    ours = {"EMAIL_PORT": url.port or MAIL_PORTS[url.scheme], "EMAIL_TIMEOUT": 10, "DEFAULT_FROM_EMAIL": sender}
-    return Env.email_url_config(url.geturl()) | ours
+    options = {
+        "host": url.hostname,
+        "port": url.port,
+        "username": unquote(url.username or ""),
+        "password": unquote(url.password or ""),
+        "use_tls": url.scheme == "smtp+tls",
+        "use_ssl": url.scheme == "smtp+ssl",
+        "timeout": 10,
+    }
+    return {"MAILERS": {"default": {"OPTIONS": options}}, "DEFAULT_FROM_EMAIL": formataddr(sender)}
 
 
 def _items(name: str) -> list[str]:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from analytics.phrases import in_bytes
 from corazon_web.errors import refusal
 
-View = Callable[[HttpRequest], HttpResponse]
+type View = Callable[[HttpRequest], HttpResponse]
 
 # Plotly writes its own styles and compiles its WebGL code at run time. No inline script and no other host is allowed.
 CONTENT_SECURITY_POLICY = (

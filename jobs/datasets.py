@@ -22,7 +22,7 @@ from jobs.quotas import admit_upload
 from jobs.visitors import Visitor
 
 
-def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
+def store(files: Sequence[File[Any]], visitor: Visitor) -> Dataset:
     names = [printable(file.name or "") or "table" for file in files]
     dataset = Dataset(file_names=names, size=sum(file.size for file in files), **visitor.ownership)
     admit_upload(visitor, dataset.size)
@@ -39,7 +39,7 @@ def store(files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
     return dataset
 
 
-def store_as(role: str, files: Sequence["File[Any]"], visitor: Visitor) -> Dataset:
+def store_as(role: str, files: Sequence[File[Any]], visitor: Visitor) -> Dataset:
     if role != "table" and len(files) > 1:
         raise InputError(f"Give one file as the {ROLES[role]}, not {len(files)}.")
     return store(files, visitor)
@@ -71,7 +71,7 @@ def printable(name: str) -> str:
     return "".join(filter(str.isprintable, name)).strip()[:200]
 
 
-def _save(file: "File[Any]", path: Path) -> None:
+def _save(file: File[Any], path: Path) -> None:
     if isinstance(file, TemporaryUploadedFile):
         file_move_safe(file.temporary_file_path(), str(path))
         return

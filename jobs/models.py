@@ -164,7 +164,7 @@ class Fragment(models.Model):
     """An entry of `jobs.search_index`. `jobs` is compressed bits, set at the numbers of the jobs that hold `text`."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False)
-    text = models.CharField(max_length=3)
+    text = models.TextField()
     jobs = models.BinaryField()
 
     class Meta:

@@ -17,7 +17,7 @@ class Page:
     has_next: bool
 
     @classmethod
-    def of(cls, rows: "QuerySet[Any, Any] | Iterator[Any]", typed_number: str) -> Self:
+    def of(cls, rows: QuerySet[Any, Any] | Iterator[Any], typed_number: str) -> Self:
         number = max(1, int(typed_number[:9])) if typed_number.isdecimal() else 1
         start = (number - 1) * ROWS_PER_PAGE
         end = start + ROWS_PER_PAGE + 1

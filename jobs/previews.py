@@ -6,7 +6,7 @@ from analytics.recipe import Recipe
 from jobs.slots import Slot, cache_key
 from jobs.sources import Source
 
-Trial = dict[str, Any]
+type Trial = dict[str, Any]
 
 
 def preview_slot(source: Source, trial: Trial | None = None) -> Slot:
@@ -19,7 +19,8 @@ def stored_preview(source: Source, trial: Trial | None = None) -> dict[str, Any]
 
 def trial_of(source: Source, recipe: Recipe) -> Trial:
     """What only the table can accept or refuse, and is quick to try. It is empty if there is nothing to try."""
-    normalize, trial = recipe.normalize, Trial()
+    normalize = recipe.normalize
+    trial: Trial = {}
     if normalize.remove_batch or normalize.average_by:
         trial["normalize"] = normalize.model_dump(include={"log2", "remove_batch", "keep_effect", "average_by"})
     if gene_sets := source.datasets.get("gene_sets"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,10 +17,10 @@ from jobs.secrets import ID_LENGTH, tidy_job_id
 MOST_WORDS = 10
 
 
-def page_of_own(jobs: "QuerySet[Job, Any]", owner: User, typed: str, typed_page: str) -> Page:
+def page_of_own(jobs: QuerySet[Job, Any], owner: User, typed: str, typed_page: str) -> Page:
     """The owner's job with this ID, or those with every word in the name, the recipe or the status. Newest first."""
     own = jobs.filter(owner=owner).order_by("-pk")
-    if not (words := folded(printable(typed)).split()[:MOST_WORDS]):
+    if not (words := folded(printable(" ".join(typed.split()))).split()[:MOST_WORDS]):
         return Page.of(own, typed_page)
     if len(job_id := tidy_job_id(typed)) == ID_LENGTH and (with_id := own.filter(public_id=job_id)).exists():
         return Page.of(with_id, typed_page)
@@ -28,9 +29,8 @@ def page_of_own(jobs: "QuerySet[Job, Any]", owner: User, typed: str, typed_page:
 
 
 def _numbers_with(words: list[str], owner: User) -> Iterator[int]:
-    numbers = candidates(owner, words)
-    for start in range(0, len(numbers), JOBS_AT_ONCE):
-        jobs = Job.objects.filter(owner=owner, pk__in=numbers[start : start + JOBS_AT_ONCE].tolist())
+    for batch in batched(candidates(owner, words), JOBS_AT_ONCE, strict=False):
+        jobs = Job.objects.filter(owner=owner, pk__in=batch)
         for number, name, recipe, status in jobs.order_by("-pk").values_list("pk", *SEARCHED):
             text = folded(f"{name} {recipe}")
             # A part of a status would not do: "down" is in that of every finished job.

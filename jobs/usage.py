@@ -1,7 +1,7 @@
 """Running totals of what each owner stores, so that the admin's list need not add up every row.
 
 They are kept outside the transactions that they follow, so that a frozen worker holds no lock which all guests need.
-A crash can therefore leave one off until the hourly recount, and quotas never rely on them.
+Nor does a change fail with its total. One can therefore be off until the hourly recount, so quotas add up the rows.
 """
 
 from contextlib import suppress
@@ -18,16 +18,17 @@ def stored_bytes(**whose: object) -> int:
 
 
 def add(owner_id: int | None, *, jobs: int = 0, size: int = 0) -> None:
-    """Follows the change that it counts, which must not seem to have failed if only this does."""
+    """Follows the change that it counts."""
     with suppress(DatabaseError):
         if not Usage.objects.filter(owner=owner_id).update(jobs=F("jobs") + jobs, size=F("size") + size):
             recount(owner_id)
 
 
 def recount(owner_id: int | None) -> None:
-    totals = {"jobs": Job.objects.filter(owner=owner_id).count(), "size": stored_bytes(owner=owner_id)}
-    if not Usage.objects.filter(owner=owner_id).update(**totals):
-        Usage.objects.bulk_create([Usage(owner_id=owner_id, **totals)], ignore_conflicts=True)
+    with suppress(DatabaseError):
+        totals = {"jobs": Job.objects.filter(owner=owner_id).count(), "size": stored_bytes(owner=owner_id)}
+        if not Usage.objects.filter(owner=owner_id).update(**totals):
+            Usage.objects.create(owner_id=owner_id, **totals)
 
 
 def recount_all() -> None:

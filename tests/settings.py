@@ -9,3 +9,4 @@ os.environ |= {"CORAZON_DATA_DIR": _data.name, "DATABASE_URL": "", "REDIS_URL": 
 from corazon_web.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MAILERS = {"default": {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}}

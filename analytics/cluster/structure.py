@@ -14,7 +14,7 @@ from analytics.table import Mask, Matrix, Vector
 
 # `gradual` is no clusters, but attributes that vary together; `unsure` is the same among too few objects to tell.
 # `extremes` is clusters that skewed noise would form as well.
-Structure = Literal["clear", "weak", "extremes", "unsure", "gradual", "noise"]
+type Structure = Literal["clear", "weak", "extremes", "unsure", "gradual", "noise"]
 WITHOUT_CLUSTERS = ("gradual", "noise")
 
 LEAST_EXCESS = 0.05

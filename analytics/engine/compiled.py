@@ -4,12 +4,10 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates, so reference counts are off: two threads would otherwise fight over a shared array's count.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
@@ -48,19 +46,19 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A function that Python calls. It releases the GIL, so threads run it side by side."""
     dispatcher = numba.njit(**OPTIONS)(function)
     dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A function that only kernels call."""
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function))
 
 
-def summing(function: Function) -> Function:
+def summing[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `inlined`, and free to add in any fixed order, which lets its loop use vector instructions."""
     options = OPTIONS | {"fastmath": {"reassoc", "contract"}}
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function))

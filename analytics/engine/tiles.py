@@ -14,7 +14,7 @@ from analytics.threads import spans
 SQUARED, EUCLIDEAN, MANHATTAN, GIVEN = range(4)
 
 # Panels are [panel, coordinate, lane]: the same coordinate of neighbouring points lies side by side.
-Panels = np.ndarray
+type Panels = np.ndarray
 
 # Of panels, counted once for each row that is measured against them.
 BYTES_PER_PIECE = 400_000_000

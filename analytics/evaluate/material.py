@@ -63,7 +63,7 @@ def material_of(analysis: Analysis, objects: Indices) -> Material:
     normalized, recipe, samples = analysis.normalized, analysis.recipe, analysis.selection.samples
     if recipe.objects == "genes":
         # Batch removal and averaging work within a gene, so they learn nothing from the others.
-        values = normalized.before_scaling[np.ix_(objects, samples)]
+        values = normalized.before_scaling[np.ix_(objects, np.flatnonzero(samples))]
         return Material(values, np.ones_like(objects), normalized.table.samples.filter(samples), samples[samples])
     raw, options = normalized.raw, recipe.normalize
     owners = np.arange(len(raw.samples))

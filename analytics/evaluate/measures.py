@@ -1,7 +1,7 @@
 """How good predictions are: each measure with its 95% interval, and what guessing would score."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from analytics.evaluate.roc import roc_of
 from analytics.figures.roc import RocCurve
 from analytics.table import Indices, Matrix, Vector
 
-Estimates: TypeAlias = dict[str, Estimate]
+type Estimates = dict[str, Estimate]
 UNDEFINED = Estimate(np.nan, np.nan, np.nan)
 # With fewer objects or groups, the measures of a number get no interval.
 FEWEST_FOR_INTERVALS = 5
@@ -112,7 +112,7 @@ def _measured(
         resampled = _rates(np.maximum(_cells(drawn, code), 0) + bootstrap.imagined(0.5, 4).T)
         per_class.append(_estimates(_rates(_cells(margins, code)), resampled) | {"auc": UNDEFINED})
         if scores is not None and 0 < sizes[code] < sizes.sum():
-            called = confusion[:, code].sum()
+            called = int(confusion[:, code].sum())
             curves[code], per_class[code]["auc"] = roc_of(actual == code, scores[:, code], called, bootstrap)
 
     # One imaginary right prediction and one wrong one, shared out among the classes.

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 MOST_CLASSES = 50
 
+type Predictions = pd.DataFrame | str | os.PathLike[str]
+
 
 @dataclass(frozen=True)
 class Scoring:
@@ -41,7 +43,7 @@ class Scoring:
         return self.measures.summary() | {"notes": self.notes}
 
 
-def score(table: "pd.DataFrame | str | os.PathLike[str] | None" = None, **options: Any) -> dict[str, Any]:
+def score(table: Predictions | None = None, **options: Any) -> dict[str, Any]:
     """What `corazon score` prints: for a table's columns `actual` and `predicted`, or for `tp`, `fp`, `fn` and `tn`.
 
     Raises InputError when the table or the options cannot be used.
@@ -53,7 +55,7 @@ def score(table: "pd.DataFrame | str | os.PathLike[str] | None" = None, **option
     return scored(InputFile(os.fspath(table), Path(table)), options).summary()
 
 
-def scored(table: "Input | None", given: Mapping[str, Any]) -> Scoring:
+def scored(table: Input | None, given: Mapping[str, Any]) -> Scoring:
     options = score_options(given, has_table=table is not None)
     if isinstance(options, ScoreCells):
         positive = options.positive or "positive"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.table import Indices, Vector
+from analytics.table import Indices
 
 
 def cross_table(rows: Indices, columns: Indices) -> Indices:
@@ -14,7 +14,7 @@ def cross_table(rows: Indices, columns: Indices) -> Indices:
 def adjusted_rand_index(table: Indices) -> float:
     """1 for the same partition, about 0 for unrelated ones (Hubert and Arabie 1985)."""
 
-    def pairs(counts: np.ndarray) -> int:
+    def pairs(counts: Indices | np.integer) -> int:
         return int((counts * (counts - 1) // 2).sum())
 
     both, rows, columns, total = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0)), pairs(table.sum())
@@ -25,9 +25,9 @@ def adjusted_rand_index(table: Indices) -> float:
 def normalized_mutual_information(table: Indices) -> float:
     """The shared information over the mean of the two entropies."""
 
-    def entropy(counts: Vector) -> float:
+    def entropy(counts: Indices) -> float:
         shares = counts[counts > 0] / counts.sum()
         return float(-(shares * np.log(shares)).sum())
 
     both = entropy(table.sum(axis=1)) + entropy(table.sum(axis=0))
-    return max(0.0, 2 * (both - entropy(table.ravel().astype(float))) / both) if both else 1.0
+    return max(0.0, 2 * (both - entropy(table.ravel())) / both) if both else 1.0

@@ -33,8 +33,8 @@ class Node(NamedTuple):
     is_group: bool
     feature: int | None = None
     threshold: float = 0
-    below: "Node | None" = None
-    above: "Node | None" = None
+    below: Node | None = None
+    above: Node | None = None
 
 
 class Rule(NamedTuple):

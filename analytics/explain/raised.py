@@ -31,7 +31,7 @@ def raised_in_each(points: Matrix, groups: list[Mask]) -> list[Raised]:
     others = len(points) - members
     differences = sums / members - (points.sum(axis=0) - sums) / others
     aucs = (np.hstack(list(in_order(rank_sums, pieces))) / members - (members + 1) / 2) / others
-    return list(map(_best, differences, aucs))
+    return list(map(_best, differences, aucs, strict=True))
 
 
 def _best(differences: Vector, aucs: Vector) -> Raised:

@@ -14,7 +14,7 @@ from analytics.engine.tiles import GIVEN, SQUARED
 from analytics.errors import InputError
 from analytics.phrases import counted
 from analytics.recipe.cluster import Hierarchical, KMeans
-from analytics.threads import Answer, Piece, thread_count, work_alone
+from analytics.threads import thread_count, work_alone
 
 # A round's pace is trusted once the study has used this share of the time that it had.
 TRIAL_SHARE = 0.1
@@ -57,7 +57,7 @@ def shortfall(analysis: Analysis, rounds: int, *, share: float = 1, restarts: bo
     return Shortfall(cost, seconds / each / USUAL_SLOWDOWN)
 
 
-def run_rounds(
+def run_rounds[Piece, Answer](
     analysis: Analysis, work: Callable[[Piece], Answer], pieces: Sequence[Piece], *, study: str, way_out: str
 ) -> list[Answer] | None:
     """Each piece's answer. None, with a note, if going on would miss the deadline and so lose the clustering too."""

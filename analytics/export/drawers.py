@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from analytics.errors import InputError
 from analytics.threads import in_order, thread_count
@@ -19,19 +19,19 @@ if TYPE_CHECKING:
     from analytics.figures.chart import Chart
     from analytics.figures.heatmap import Window
 
-Draw: TypeAlias = Callable[["Chart | Window"], bytes]
+type Draw = Callable[[Chart | Window], bytes]
 
 MOST_PROCESSES = 3
 FIGURES_IN_THE_TIME_OF_LOADING = 10
 
 
-def as_svg(chart: "Chart | Window") -> bytes:
+def as_svg(chart: Chart | Window) -> bytes:
     from analytics.export.drawing import drawn
 
     return drawn(chart, "svg")
 
 
-def all_as_svg(charts: Sequence["Chart | Window"], processes: Sequence[Draw]) -> list[bytes]:
+def all_as_svg(charts: Sequence[Chart | Window], processes: Sequence[Draw]) -> list[bytes]:
     """This process draws too, unless the others would be done before it had loaded matplotlib."""
     idle: SimpleQueue[Draw] = SimpleQueue()
     for draw in processes:
@@ -39,7 +39,7 @@ def all_as_svg(charts: Sequence["Chart | Window"], processes: Sequence[Draw]) ->
     if len(charts) > FIGURES_IN_THE_TIME_OF_LOADING * len(processes):
         idle.put(as_svg)
 
-    def by_any(chart: "Chart | Window") -> bytes:
+    def by_any(chart: Chart | Window) -> bytes:
         draw = idle.get()
         try:
             return draw(chart)
@@ -67,7 +67,7 @@ def _drawing_process() -> Iterator[Draw]:
         process_group=0,
     )
 
-    def draw(chart: "Chart | Window") -> bytes:
+    def draw(chart: Chart | Window) -> bytes:
         assert process.stdin
         assert process.stdout
         pickle.dump(chart, process.stdin)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self, get_args
 
 from pydantic import ValidationError, model_validator
 
@@ -10,7 +10,7 @@ from analytics.errors import InputError
 from analytics.phrases import quoted
 from analytics.recipe.base import Options, option
 
-FileFormat: TypeAlias = Literal["png", "svg", "pdf"]
+FileFormat = Literal["png", "svg", "pdf"]
 FILE_FORMATS: tuple[FileFormat, ...] = get_args(FileFormat)
 
 LONGEST_TEXT = 200

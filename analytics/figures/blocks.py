@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol
 
 from analytics.figures.chart import Chart, Choices
 from analytics.figures.heatmap import FURTHEST_CUT, Window
 from analytics.figures.stored import Stored, Views
 
 # A table's heading, and the style of the cells under it.
-Column: TypeAlias = tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]
+type Column = tuple[str, Literal["text", "number", "cluster", "bar", "detail"]]
 
 
 class Source(Protocol):
@@ -77,7 +77,7 @@ class Offer(Stored):
 @dataclass(frozen=True)
 class Folded(Stored):
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     open: bool = False
 
 
@@ -113,7 +113,7 @@ class Methods(Stored):
         return "\n\n".join(filter(None, [self.paragraph, "\n".join(self.numbered)]))
 
 
-Block: TypeAlias = Heading | Text | Figure | Listing | Folded | Explorer | Methods | Offer
+type Block = Heading | Text | Figure | Listing | Folded | Explorer | Methods | Offer
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from analytics.figures import genes, long_table, ranking, roc, scatter, variants  # noqa: F401
 from analytics.figures.blocks import Block, Explorer, Figure, Folded, Section
 from analytics.figures.chart import Chart, Choices
 from analytics.figures.heatmap import Window
 from analytics.figures.stored import Views
-
-Part = TypeVar("Part", bound=Section | Block)
 
 
 def keep_sections(views: Views, sections: Sequence[Section]) -> None:
@@ -26,7 +24,7 @@ def chart_in(views: Views, name: str, choices: Choices) -> Chart | Window | None
     return views.load(f"figure_{name}").chart(views, choices) if views.has(f"figure_{name}") else None
 
 
-def _with_figures_kept(views: Views, part: Part) -> Part:
+def _with_figures_kept[Part: Section | Block](views: Views, part: Part) -> Part:
     if isinstance(part, Figure) and part.source:
         views.keep(f"figure_{part.name}", part.source)
         return replace(part, source=None, room=part.source.room)

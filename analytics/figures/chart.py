@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 import numpy as np
 
 from analytics.figures.display import LONGEST_LABEL, short_labels
 from analytics.figures.stored import Stored, Views
 
-Colour: TypeAlias = int | str
-Numbers: TypeAlias = np.ndarray
+type Colour = int | str
+type Numbers = np.ndarray
 # What the reader picked in a figure's controls, by the control's name.
-Choices: TypeAlias = Mapping[str, str]
+type Choices = Mapping[str, str]
 
 PIXELS_AROUND_PANEL, PIXELS_FOR_AXIS = 35, 80
 
@@ -131,7 +131,7 @@ class Labels(Stored):
     boxed: bool = False
 
 
-Mark: TypeAlias = Points | Line | Bars | Boxes | Cells | Rule | Links | Labels
+type Mark = Points | Line | Bars | Boxes | Cells | Rule | Links | Labels
 
 
 @dataclass(frozen=True)
@@ -186,5 +186,5 @@ class Chart(Stored):
     def room(self) -> int:
         return room_for(self.height, len(self.panels), self.columns)
 
-    def chart(self, views: Views, choices: Choices) -> "Chart":
+    def chart(self, views: Views, choices: Choices) -> Chart:
         return self

@@ -16,14 +16,14 @@ LONGEST_LABEL, LONGEST_DESCRIPTION = 24, 120
 SEPARATOR = "[_ .:]"
 
 
-def display_names(annotation: "pl.DataFrame") -> np.ndarray:
+def display_names(annotation: pl.DataFrame) -> np.ndarray:
     """Symbols where the table has them, else IDs."""
     ids = annotation.to_series()
     symbols = next((column for column in annotation if column.name.lower() in SYMBOL_COLUMNS), ids)
     return symbols.fill_null(ids).to_numpy()
 
 
-def descriptions_of(annotation: "pl.DataFrame") -> list[str] | None:
+def descriptions_of(annotation: pl.DataFrame) -> list[str] | None:
     """What each gene is, where the table says so. A probe's ID alone tells a reader nothing."""
     ids, *columns = annotation.get_columns()
     for column in columns:

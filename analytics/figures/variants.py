@@ -11,7 +11,7 @@ class Variants(Stored):
 
     title: str
     names: Sequence[str]
-    charts: Sequence["Chart | Variants"]
+    charts: Sequence[Chart | Variants]
     # Of its control. Variants within Variants need different ones.
     name: str = "variant"
 

@@ -55,7 +55,7 @@ def _groupings(samples: pl.DataFrame, options: Normalize) -> dict[str, Indices]:
 
 
 def _are_groups(group_of: Indices) -> bool:
-    return 1 < group_of.max() + 1 <= min(MOST_GROUPS, (len(group_of) + 1) / 2)
+    return 1 < int(group_of.max()) + 1 <= min(MOST_GROUPS, (len(group_of) + 1) / 2)
 
 
 def _shared(group_of: Indices, batch_of: Indices) -> float:

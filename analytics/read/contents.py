@@ -8,7 +8,7 @@ import polars as pl
 from analytics.read.cells import Sort, is_missing, sorts_of, text_blocks
 from analytics.read.grid import Grid
 
-Content = Literal["empty", "numbers", "text"]
+type Content = Literal["empty", "numbers", "text"]
 
 # Annotation rows lie within this many rows of the header.
 TOP_ROWS = 100

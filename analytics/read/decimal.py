@@ -9,7 +9,7 @@ from analytics.phrases import quoted
 from analytics.read.cells import NUMBER_WITH, text_blocks
 from analytics.read.grid import Grid
 
-Decimal = Literal[".", ","]
+type Decimal = Literal[".", ","]
 
 
 def find_decimal(grid: Grid, positions: list[int], notes: list[str]) -> Decimal:

@@ -58,7 +58,7 @@ class _Node:
     position: int
 
     @staticmethod
-    def at(data: mmap.mmap, pointer: int) -> "_Node":
+    def at(data: mmap.mmap, pointer: int) -> _Node:
         return _Node(data, pointer + _number(data, "<I", pointer))
 
     def field(self, number: int) -> int:
@@ -67,7 +67,7 @@ class _Node:
         entry = 4 + 2 * number
         return _number(self.data, "<H", directory + entry) if entry < _number(self.data, "<H", directory) else 0
 
-    def child(self, number: int) -> "_Node":
+    def child(self, number: int) -> _Node:
         return _Node.at(self.data, self.position + self.field(number))
 
     def structs(self, number: int, layout: str) -> Iterator[tuple[int, ...]]:

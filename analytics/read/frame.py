@@ -38,7 +38,7 @@ def _cells(column: pd.Series) -> pl.Series:
     return _text(column)
 
 
-def _text(column: "pd.Series | pd.Index") -> pl.Series:
+def _text(column: pd.Series | pd.Index) -> pl.Series:
     cells = (cell_text(float(cell)) if isinstance(cell, float) else str(cell) for cell in column)
     return pl.Series(
         [None if absent else cell for cell, absent in zip(cells, column.isna(), strict=True)], dtype=pl.String

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,16 +25,16 @@ class InputFile:
         return self.parts[-1]
 
 
-Input: TypeAlias = "InputFile | pd.DataFrame"
+type Input = InputFile | pd.DataFrame
 
 
 @dataclass(frozen=True)
 class Inputs:
     tables: list[Input]
-    samples: "Input | None" = None
-    gene_info: "Input | None" = None
-    gene_sets: "Input | None" = None
+    samples: Input | None = None
+    gene_info: Input | None = None
+    gene_sets: Input | None = None
     # A second table, whose objects the evaluated model labels.
-    to_label: "Input | None" = None
+    to_label: Input | None = None
     # The tree.tsv of a run that differed only in k, which spares building the tree again.
     tree: InputFile | None = None

@@ -11,18 +11,17 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from analytics.errors import InputError
-
-Result = TypeVar("Result")
 
 # Processor time, many times what a sound file takes. It also ends a process whose parent was killed.
 LEAST_SECONDS = 15
 BYTES_PER_SECOND = 200_000
 
 
-def isolated(parse: Callable[[], Result], *, size: int, refusal: InputError, memory: int | None = None) -> Result:
+def isolated[Result](
+    parse: Callable[[], Result], *, size: int, refusal: InputError, memory: int | None = None
+) -> Result:
     """What `parse` returns, or its InputError. Any other end raises `refusal`. `size` is that of the file."""
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     command = [sys.executable, "-P", "-m", __name__]
@@ -33,7 +32,7 @@ def isolated(parse: Callable[[], Result], *, size: int, refusal: InputError, mem
         child.stdin.close()
         try:
             outcome = pickle.load(child.stdout)
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             raise refusal from None
     if isinstance(outcome, InputError):
         raise outcome

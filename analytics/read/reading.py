@@ -6,7 +6,7 @@ from typing import Literal
 from analytics.recipe.read import Read
 from analytics.table import Table
 
-Role = Literal["id", "length", "annotation", "sample", "ignored"]
+type Role = Literal["id", "length", "annotation", "sample", "ignored"]
 
 
 @dataclass(frozen=True)

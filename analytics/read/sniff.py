@@ -7,7 +7,7 @@ from typing import Literal
 from analytics.read.files import first_bytes, is_gzipped, refused_if_damaged
 from analytics.read.inputs import InputFile
 
-Container = Literal["zip", "tar", "workbook", "arrow", "hdf5"]
+type Container = Literal["zip", "tar", "workbook", "arrow", "hdf5"]
 
 SIGNATURES: dict[Container, bytes] = {
     "zip": rb"PK\x03\x04|PK\x05\x06",

@@ -9,7 +9,7 @@ from analytics.recipe.model import RECOMMENDED_METHOD, Recipe
 from analytics.recipe.parse import parse_recipe
 from analytics.recipe.read import Kind
 
-Keys = dict[str, Any]
+type Keys = dict[str, Any]
 
 MOST_VARIABLE_FOR_SAMPLES = 2000
 COMPONENTS_FOR_CELLS = 30

@@ -231,7 +231,7 @@ class Every(ReduceOptions):
     def in_words(self) -> str:
         return "every reduction that suits"
 
-    def as_method(self, name: str, *, given: bool) -> "Method":
+    def as_method(self, name: str, *, given: bool) -> Method:
         """That method with the options that all share, and otherwise its defaults."""
         shared = self.model_dump(exclude={"method"}) | ({"distance": "given"} if given else {})
         method = METHODS[name]

@@ -1,7 +1,7 @@
 """The options of the tools that need no job: scoring predictions, and single tests."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,13 +14,12 @@ MOST_VALUES = 10_000
 LARGEST_COUNT = 10**12
 LARGEST_VALUE = 1e50
 
-Name: TypeAlias = Annotated[str, Field(max_length=500)]
-Count: TypeAlias = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
-Number: TypeAlias = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
+Name = Annotated[str, Field(max_length=500)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_COUNT)]
+Number = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 # Text as it was typed or pasted, or a list.
-Values: TypeAlias = str | list[Annotated[float, Field(allow_inf_nan=True)] | None]
-Alternative: TypeAlias = Literal["two_sided", "less", "greater"]
-Tool = TypeVar("Tool", bound=Options)
+Values = str | list[Annotated[float, Field(allow_inf_nan=True)] | None]
+Alternative = Literal["two_sided", "less", "greater"]
 
 HOW_TO_TYPE = f"Up to {MOST_VALUES:,} numbers, on lines of their own or with spaces between them."
 
@@ -102,7 +101,7 @@ class ProportionTest(SingleTest):
 TESTS: dict[str, type[SingleTest]] = {"z": ZTest, "t": TTest, "proportion": ProportionTest}
 
 
-def checked(tool: type[Tool], given: Mapping[str, Any]) -> Tool:
+def checked[Tool: Options](tool: type[Tool], given: Mapping[str, Any]) -> Tool:
     """An option that is None or blank counts as left out, as in a form."""
     filled = {key: it for key, it in given.items() if it is not None and not (isinstance(it, str) and not it.strip())}
     try:

@@ -1,12 +1,10 @@
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analytics.journal import Journal
 from analytics.table import Matrix
-
-Number = TypeVar("Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def with_columns(axes: Matrix, count: int) -> Matrix:
     return np.pad(axes, [(0, 0), (0, count - axes.shape[1])])
 
 
-def few_enough(wanted: Number, most: Number, what: str, journal: Journal) -> Number:
+def few_enough[Number: (int, float)](wanted: Number, most: Number, what: str, journal: Journal) -> Number:
     if wanted > most:
         journal.note(f"{what} came down from {wanted:g} to {most:.3g}, since there are so few objects.")
     return min(wanted, most)

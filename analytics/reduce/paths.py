@@ -16,7 +16,7 @@ from analytics.engine.tiles import aligned, one_pair
 from analytics.table import Indices, Mask, Matrix, Vector
 from analytics.threads import for_each, spans
 
-Edges = tuple[Indices, Indices]
+type Edges = tuple[Indices, Indices]
 
 
 def parts_of(edges: Edges, count: int) -> Indices:

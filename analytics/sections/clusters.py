@@ -43,7 +43,7 @@ def sections(analysis: Analysis, views: Views) -> Iterator[Section]:
 
 
 def shown_clusters(labels: Indices) -> range:
-    return range(1, min(labels.max(), MOST_DRAWN) + 1)
+    return range(1, min(int(labels.max()), MOST_DRAWN) + 1)
 
 
 def _sizes(objects: Objects, labels: Indices, widths: Vector, noun: str, in_words: dict[str, list[str]]) -> Listing:

@@ -37,7 +37,7 @@ class Conditions:
         """How much of its variance over the samples lies between the conditions."""
         return float(self.means(profile)[self.of_sample].var() / profile.var())
 
-    def divide(self, other: "Conditions") -> bool:
+    def divide(self, other: Conditions) -> bool:
         """Whether these tell apart some samples that the others do not."""
         return len(set(zip(self.of_sample, other.of_sample, strict=True))) > len(other.names)
 

@@ -58,7 +58,7 @@ def _plain_pca(analysis: Analysis, objects: Objects) -> dict[str, Embedding]:
 def _compared(analysis: Analysis, cloud: Cloud) -> Iterator[Block]:
     shuffled = np.random.default_rng(analysis.recipe.seed).permutation(len(cloud.names))
     scored, drawn = np.sort(shuffled[:MOST_SCORED]), np.sort(shuffled[:MOST_IN_THUMBNAIL])
-    labelled = analysis.classes is not None and classes_of(analysis.classes)[1].max() > 0
+    labelled = analysis.classes is not None and bool(classes_of(analysis.classes)[1].max() > 0)
     labels = [it for it in cloud.colourings if it.classes and len(it.classes) > 1]
     maps = []
     for method, embedding in analysis.embeddings.items():

@@ -1,7 +1,7 @@
 """Fills an instance with copies of its one job's row. It runs inside `corazon manage shell`."""
 
 import json
-from itertools import islice
+from itertools import batched
 from random import Random
 
 from django.conf import settings
@@ -39,8 +39,7 @@ def fill(count: int) -> None:
         job.table = table
         return job
 
-    jobs = map(copy, range(count))
-    while batch := list(islice(jobs, BATCH)):
+    for batch in batched(map(copy, range(count)), BATCH, strict=False):
         Dataset.objects.bulk_create(job.table for job in batch)
         Job.objects.bulk_create(batch)
     last = copy(3)

@@ -21,6 +21,7 @@ PAGES = {
     "The same, searched for a word that one job in 500 has": ("owner", "/results?find=spleen"),
     "The same, searched for one old job": ("owner", "/results?find=run+12346"),
     "The same, searched for two common words that no job has both of": ("owner", "/results?find=liver+heart"),
+    "The same, searched for a part of every job's status": ("owner", "/results?find=down"),
     "Results, of a guest": ("guest", "/results"),
     "A finished job's page": ("guest", "/results/{finished}"),
     "A waiting job's page": ("guest", "/results/{waiting}"),

@@ -34,8 +34,8 @@ def restore_backup(stream: IO[bytes]) -> int:
         with opened(unpacked / DATABASE_FILE) as copy, transaction.atomic():
             Session.objects.all().delete()
             copy_rows(copy, DEFAULT_DB_ALIAS)
-            usage.recount_all()
             _put_in_place(unpacked)
+    usage.recount_all()
     return Job.objects.count()
 
 
@@ -46,7 +46,7 @@ def _unpack(stream: IO[bytes], folder: Path) -> None:
                 if not (folder / member.name).resolve().is_relative_to(folder):
                     raise InputError(NOT_WHOLE)
                 archive.extract(member, folder, set_attrs=False)
-    except (tarfile.TarError, EOFError):
+    except tarfile.TarError, EOFError:
         raise InputError(NOT_WHOLE) from None
     if not (folder / DATABASE_FILE).is_file():
         raise InputError(NOT_WHOLE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,7 @@ def copy_rows(source: str, target: str) -> None:
     with transaction.atomic(target), _one_moment(source):
         for model in MODELS:
             rows: Iterator[Any] = model._default_manager.using(source).order_by("pk").iterator(ROWS_AT_ONCE)
-            while batch := list(islice(rows, ROWS_AT_ONCE)):
+            for batch in batched(rows, ROWS_AT_ONCE, strict=False):
                 model._default_manager.using(target).bulk_create(batch)
         with connections[target].cursor() as cursor:
             for statement in connections[target].ops.sequence_reset_sql(no_style(), MODELS):

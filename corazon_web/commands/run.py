@@ -100,7 +100,7 @@ def _earlier_results(out: Path) -> list[Path]:
     """The files of an earlier run into this folder. Left there, its clusters would pass for this run's."""
     try:
         names = set(json.loads((out / "summary.json").read_bytes())["files"])
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         return []
     return [file for file in out.iterdir() if file.name in names and file.is_file()]
 

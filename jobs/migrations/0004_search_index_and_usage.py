@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
             name="Fragment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("text", models.CharField(max_length=3)),
+                ("text", models.TextField()),
                 ("jobs", models.BinaryField()),
             ],
         ),

@@ -112,7 +112,7 @@ class Draft:
 def posted_choices(data: QueryDict) -> Values:
     try:
         baseline = dict(json.loads(data.get("baseline", "")))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return {}
     texts = {name: "\n".join(data.get(name, "").strip().splitlines()) for name in values_of(Recipe())}
     return {name: text for name, text in texts.items() if text != baseline.get(name)}

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from analytics.recipe import Recipe
 
-Widget = Literal["select", "checkbox", "number", "lines", "text"]
+type Widget = Literal["select", "checkbox", "number", "lines", "text"]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from analytics.recipe import Recipe
 from analytics.recipe.model import STUDIES
 from jobs.recipe_form.fields import Field, fields_of, methods_of, study_of
 
-Values = dict[str, str]
+type Values = dict[str, str]
 
 PLAIN_SECTIONS = ("read", "normalize", "select")
 CLUSTER_METHOD = "cluster.method"

@@ -73,7 +73,7 @@ def single_test(request: ApiRequest, name: str) -> dict[str, Any]:
     submitter(request)
     try:
         options = json.loads(request.body) if request.content_type != "multipart/form-data" else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         options = None
     if not isinstance(options, dict):
         raise InputError('Send the options as a JSON object, such as {"count": 3, "size": 40, "proportion": 0.2}.')

@@ -58,7 +58,7 @@ class Scoring:
         return json.loads(self.slot.path("given").read_bytes())
 
 
-def store(table: "File[Any] | None", given: Mapping[str, Any], visitor: Visitor) -> str:
+def store(table: File[Any] | None, given: Mapping[str, Any], visitor: Visitor) -> str:
     """Keep a table and its options, unread, and give the new scoring's ID."""
     options = score_options(given, has_table=table is not None)
     if table is not None and table.size > LARGEST_TABLE:

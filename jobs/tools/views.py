@@ -52,7 +52,7 @@ def score_page(request: HttpRequest) -> HttpResponse:
         return _score_page(request, form, typed, status=422, problem=str(error), **kept)
 
 
-def _table(request: HttpRequest, earlier: Scoring | None) -> "File[Any]":
+def _table(request: HttpRequest, earlier: Scoring | None) -> File[Any]:
     pasted = request.POST.get("pasted", "")
     if file := request.FILES.get("table"):
         if pasted.strip():

@@ -12,7 +12,7 @@ from jobs.submissions import NO_GUESTS
 from jobs.views.lookup import invalid
 from jobs.visitors import Visitor
 
-View = Callable[..., HttpResponseBase]
+type View = Callable[..., HttpResponseBase]
 
 NOT_IN_CONTROL = "Only the job’s submitter can change it, from their account or from the browser that submitted it."
 

@@ -30,7 +30,7 @@ from jobs.tasks import ask_for_preview
 from jobs.views.access import submitters_only, with_job
 from jobs.visitors import Visitor
 
-Datasets = dict[str, Dataset]
+type Datasets = dict[str, Dataset]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -25,8 +25,6 @@ logger = logging.getLogger(__name__)
 
 SMALLER_JOB = "Analyse fewer genes (select.top_variable), or ask the admin to raise the limit."
 SECONDS_TO_LEARN_OF_SHUTDOWN = 1
-
-Answer = TypeVar("Answer")
 
 
 def work_through_queue() -> None:
@@ -74,7 +72,7 @@ def _request(job: Job) -> dict[str, Any]:
     return request
 
 
-def _insisting(step: Callable[[], Answer]) -> Answer:
+def _insisting[Answer](step: Callable[[], Answer]) -> Answer:
     """Wait for a database that is away or full. Giving up would throw the work away, and count against the job."""
     is_told = False
     while True:

@@ -22,7 +22,7 @@ from jobs.disk import flush_to_disk, size_of
 from jobs.layout import VIEWS
 from jobs.worker.parsed import keep_reading, kept_reading
 
-Files = dict[str, list[list[str]]]
+type Files = dict[str, list[list[str]]]
 
 
 def warm_up() -> None:

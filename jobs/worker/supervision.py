@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_CHECKS = 0.2
 
-Ending = Literal["done", "refused", "failed", "disk_full", "out_of_memory", "out_of_time", "crashed", "abandoned"]
+type Ending = Literal["done", "refused", "failed", "disk_full", "out_of_memory", "out_of_time", "crashed", "abandoned"]
 
 shutting_down = threading.Event()
 

@@ -68,6 +68,12 @@ def test_the_admin_finds_cancels_and_deletes_a_job(admin_client, client):
     assert (Job.objects.exists(), job.table.folder.exists()) == (False, False)
 
 
+def test_the_admin_finds_jobs_by_number_or_by_user(admin_client, owner):
+    guests, own = queued_job(), queued_job(Visitor(owner))
+    for typed, jobs in {str(guests.pk): [guests], "OWNER": [own], "nobody": []}.items():
+        assert re.findall(r">(Job \d+)<", admin_client.get("/admin/jobs", {"find": typed}).text) == list(map(str, jobs))
+
+
 def test_disk_use_is_listed_by_user_largest_first(admin_client, child, owner, other_user):
     queued_job(Visitor(owner))
     finished = run_next(child)

@@ -4,6 +4,7 @@ import runpy
 import ssl
 
 import pytest
+from django.core.mail.backends.smtp import EmailBackend
 from kombu import Connection
 from redis import SSLConnection
 
@@ -63,7 +64,7 @@ def test_settings_are_read_as_people_type_them(settings_from):
         | {"CORAZON_URL": " https://Lab.Example.org:443/tools/corazon/ ", "CORAZON_PROXIES": "10.1.2.3/8, ::1"}
         | {"CORAZON_GUESTS": "Off", "CORAZON_SIGN_UP": "", "CORAZON_SERVICE_HOST": "set by Kubernetes"}
         | {"REDIS_URL": "redis://cache", "REDIS_PASSWORD": "a/b", "EMAIL_URL": "smtp+tls://me%40lab:a%2Fb@mail"}
-        | {"DATABASE_URL": "postgresql:///corazon"}
+        | {"DATABASE_URL": "postgresql:///corazon", "CORAZON_EMAIL_FROM": "lab.example.org <corazon@example.org>"}
     )
     expected = {
         "SITE_ORIGIN": "https://lab.example.org",
@@ -71,13 +72,12 @@ def test_settings_are_read_as_people_type_them(settings_from):
         "ALLOWS_GUESTS": False,
         "ALLOWS_SIGN_UP": True,
         "CELERY_BROKER_URL": "redis://:a%2Fb@cache",
-        "EMAIL_HOST_USER": "me@lab",
-        "EMAIL_HOST_PASSWORD": "a/b",
-        "EMAIL_PORT": 587,
-        "EMAIL_USE_TLS": True,
     }
     assert {name: read[name] for name in expected} == expected
     assert read["DATABASES"]["default"]["NAME"] == "corazon"
+    mail = EmailBackend(alias="default", **read["MAILERS"]["default"]["OPTIONS"])
+    assert (mail.username, mail.password, mail.host, mail.port, mail.use_tls) == ("me@lab", "a/b", "mail", 587, True)
+    assert mail.prep_address(read["DEFAULT_FROM_EMAIL"]) == "corazon@example.org"
 
 
 def test_the_known_names_are_those_that_are_read_and_those_in_the_manual():

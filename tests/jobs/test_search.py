@@ -55,14 +55,14 @@ def test_any_part_of_any_words_finds_what_reading_every_job_finds(owner, jobs):
     newer = list(add_jobs([owner], 30, seed=1))
     random, texts = Random(2), [f"{job.name} {job.recipe_in_words}" for job in (*jobs, *newer)]
     parts = [text[(start := random.randrange(12)) : start + random.randint(1, 7)] for text in random.sample(texts, 25)]
-    for typed in (*parts, "liver heart", "ko error", "queued", "down", "kidney", "means"):
+    for typed in (*parts, "liver\u00a0heart", "ko error", "queued", "down", "kidney", "means"):
         assert found(owner, typed) == read_plainly(owner, typed), typed
     assert len(found(owner, "means")) > 2 * search_index.JOBS_AT_ONCE
 
 
 def test_only_jobs_with_all_the_words_and_those_outside_the_index_are_read(owner, jobs):
     unfinished = Job.objects.filter(owner=owner, status=Status.QUEUED).values_list("pk", flat=True)
-    assert set(candidates(owner, ["kidney"])) == set(unfinished)
+    assert set(candidates(owner, ["kidney"])) == set(candidates(owner, ["down"])) == set(unfinished)
     assert set(candidates(owner, ["liver", "ko"])) == {*read_plainly(owner, "liver ko"), *unfinished}
 
 
@@ -80,11 +80,32 @@ def test_a_job_is_found_at_once_when_it_is_renamed_retried_or_claimed(owner, job
         renew_indexes()
 
 
-def test_a_job_that_is_renamed_while_the_index_is_made_is_found(owner, jobs, monkeypatch):
-    job, bitmaps = jobs.first(), search_index._bitmaps
-    owning.rename(job, "Lung")
-    monkeypatch.setattr(search_index, "_bitmaps", lambda texts: owning.rename(job, "Kidney") or bitmaps(texts))
+def renew_with_a_pause_for(change, monkeypatch):
+    """It comes after the jobs are read, and before anything is written."""
+    bitmaps = search_index._bitmaps
+
+    def paused(jobs):
+        monkeypatch.setattr(search_index, "_bitmaps", bitmaps)
+        change()
+        return bitmaps(jobs)
+
+    monkeypatch.setattr(search_index, "_bitmaps", paused)
     renew_indexes()
+
+
+def test_a_job_that_is_renamed_while_the_index_is_made_is_found_and_holds_up_no_other(owner, jobs, monkeypatch):
+    first, second = jobs[:2]
+    owning.rename(first, "Lung")
+    owning.rename(second, "Gut")
+    renew_with_a_pause_for(lambda: owning.rename(first, "Kidney"), monkeypatch)
+    assert (found(owner, "kidney"), found(owner, "gut")) == ([first.pk], [second.pk])
+    assert second in jobs
+
+
+def test_a_slow_worker_does_not_overwrite_a_newer_index(owner, jobs, monkeypatch):
+    owning.rename(job := jobs.first(), "Lung")
+    renew_with_a_pause_for(lambda: (owning.rename(job, "Kidney"), renew_indexes()), monkeypatch)
+    assert job in jobs
     assert found(owner, "kidney") == [job.pk]
 
 

@@ -41,11 +41,11 @@ def test_the_totals_follow_every_change(owner, other_user):
 
 
 def test_a_job_is_accepted_though_its_total_cannot_be_written_and_is_counted_within_the_hour(monkeypatch):
-    def fail(_):
+    def fail(**_):
         raise OperationalError
 
     with monkeypatch.context() as patch:
-        patch.setattr(usage, "recount", fail)
+        patch.setattr(usage, "stored_bytes", fail)
         job = queued_job()
     assert (list(Job.objects.all()), Usage.objects.exists()) == ([job], False)
     keep_house()

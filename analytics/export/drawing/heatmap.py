@@ -106,7 +106,7 @@ class Side:
         gap = GAP * self.sheet.look.em
         return (self.tree + gap / 2) * bool(self.strip.links) + sum(self.track_depths) + gap * bool(self.strip.tracks)
 
-    def reach(self, other: "Side", room: float, *, assume_names: bool = False) -> float:
+    def reach(self, other: Side, room: float, *, assume_names: bool = False) -> float:
         """Choose the words beyond the cells, and tell how far they reach. The other side's tracks are named there."""
         em = self.sheet.look.em
         self.name_size = 1 if assume_names else min(1, self.length / self.count / em / NAME_PITCH)
@@ -139,7 +139,7 @@ class Side:
         else:
             self.sheet.write(text, along, across, turned=True, ha="right", **style)
 
-    def draw(self, other: "Side") -> None:
+    def draw(self, other: Side) -> None:
         em, across = self.sheet.look.em, other.start - self.depth
         if self.strip.links:
             self._draw_tree(across)
@@ -183,7 +183,7 @@ class Side:
         blocks = PolyCollection(self._on_sheet(corners), facecolors=colours, linewidths=0, antialiaseds=False)
         self.sheet.paper.add_collection(blocks, autolim=False)
 
-    def _mark_bands(self, middle: float, other: "Side") -> None:
+    def _mark_bands(self, middle: float, other: Side) -> None:
         look, (numbers, firsts, ends) = self.sheet.look, self.strip.bands.T
         starts, stops = self._along(firsts), self._along(ends)
         if 1 < len(numbers) < self.length / LEAST_POINTS_PER_BAND:

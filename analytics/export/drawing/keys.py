@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Legend:
     title: str = ""
 
 
-Key: TypeAlias = Legend | Scale
+type Key = Legend | Scale
 
 
 def width_in_a_column(keys: Sequence[Key]) -> float:

@@ -31,7 +31,7 @@ class Scale:
         return self.colours(Normalize(self.low, self.high)(np.ma.masked_invalid(values)), bytes=True)
 
     @classmethod
-    def spanning(cls, name: str, scale: str, values: np.ndarray) -> "Scale":
+    def spanning(cls, name: str, scale: str, values: np.ndarray) -> Scale:
         known = values[np.isfinite(values)]
         low, high = (float(known.min()), float(known.max())) if known.size else (0, 1)
         if scale in LIBRARY_SCALES:

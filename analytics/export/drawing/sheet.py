@@ -35,12 +35,12 @@ class Box(NamedTuple):
     def bottom(self) -> float:
         return self.top + self.height
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: Box) -> bool:
         return (
             self.left <= other.left
             and other.right <= self.right

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from analytics.export.drawing.words import LINE, fitted, widest, width_of
 from analytics.figures.chart import Axis
 
-Limits = tuple[float, float]
+type Limits = tuple[float, float]
 # Names this close together still do not touch.
 NAME_PITCH = 1.1
 # Names shrink this far before any is left out. Those that then remain stand further apart.

@@ -22,7 +22,7 @@ class Likeness(IntEnum):
     EXACT = 3
 
 
-Pairs = dict[str, tuple[str, Likeness]]
+type Pairs = dict[str, tuple[str, Likeness]]
 
 
 def paired(samples: list[str], names: list[str]) -> Pairs:

@@ -1,7 +1,7 @@
 """A file of gene sets as a list of its cells. Its rows differ in length, and may be far more than a table's."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 
 import polars as pl
 
@@ -52,7 +52,7 @@ def _of_columns(columns: list[pl.Series]) -> pl.DataFrame:
 def _of_text(text: Text) -> Iterator[pl.DataFrame]:
     rows = (row for row in records(text, separator_of(text)) if not row.is_comment)
     count = 0
-    while batch := list(islice(rows, ROWS_AT_ONCE)):
+    for batch in batched(rows, ROWS_AT_ONCE, strict=False):
         count += sum(len(row.cells) for row in batch)
         check_cell_count(count)
         # One text for each row crosses into polars many times faster than a list does.

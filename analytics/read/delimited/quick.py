@@ -116,5 +116,5 @@ def _parsed(
             decimal_comma=decimal_comma,
         )
     # polars panics at a lone quote where a number should be.
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+    except pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError:
         return None

@@ -15,7 +15,7 @@ from analytics.read.size import check_shape
 from analytics.recipe.read import Read
 
 # By title, the IDs first. This module runs in isolation too, where polars would be slow to import.
-Labels = dict[str, NDArray[np.object_]]
+type Labels = dict[str, NDArray[np.object_]]
 
 BARCODE = re.compile(r"[ACGT]{12}")
 FEWEST_CELLS = 100
@@ -70,7 +70,7 @@ def loaded(stored: Stored, options: Read, notes: list[str]) -> Loaded:
         samples[:] = True
     note_empty_cells(sample_ids[~samples].tolist(), notes)
     allowed = limits()
-    if genes.sum() > min(allowed.rows_or_columns, allowed.values // samples.sum()):
+    if genes.sum() > min(allowed.rows_or_columns, allowed.values // int(samples.sum())):
         undetected = gene_ids[genes & ~detected]
         notes.append(f"Left out {counted(len(undetected), 'gene')} with only zeros, to stay within the limits.")
         dropped |= dict.fromkeys(undetected, "is zero everywhere")

@@ -32,7 +32,7 @@ def worksheet_names(path: Path) -> list[str]:
     return [sheet.name for sheet in _opened(path)[1]]
 
 
-def _opened(path: Path) -> tuple["CalamineWorkbook", list["SheetMetadata"]]:
+def _opened(path: Path) -> tuple[CalamineWorkbook, list[SheetMetadata]]:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
     try:

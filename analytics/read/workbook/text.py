@@ -4,7 +4,6 @@ import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from analytics.errors import InputError
 from analytics.limits import MEGABYTE, limits
@@ -22,8 +21,6 @@ from analytics.recipe.read import Read
 LEAST_MEMORY = 400 * MEGABYTE
 MEMORY_PER_BYTE = 30
 
-Result = TypeVar("Result")
-
 
 def read_worksheet(file: InputFile, options: Read, *, of_values: bool) -> Worksheet:
     return _in_isolation(
@@ -39,7 +36,7 @@ def sheet_names(tables: Sequence[Input]) -> list[str]:
     return []
 
 
-def _in_isolation(file: InputFile, parse: Callable[[], Result]) -> Result:
+def _in_isolation[Result](file: InputFile, parse: Callable[[], Result]) -> Result:
     size = _unpacked_size(file)
     check_unpacked_size(size)
     return isolated(
