@@ -86,7 +86,7 @@ def _model(setting: Setting, objects: int, of_classes: bool, products: bool, see
     from sklearn.linear_model import LogisticRegression, Ridge
 
     if of_classes:
-        return LogisticRegression(C=setting.value, max_iter=LOGISTIC_STEPS)
+        return LogisticRegression(alpha=1 / setting.value, max_iter=LOGISTIC_STEPS)
     return Ridge(1 / setting.value, solver="svd")
 
 

@@ -53,7 +53,7 @@ def test_the_command_and_the_python_call_give_the_same_tables(corazon_run, table
     tables = analytics.analyse(frame(counts())).tables
     assert {file.stem for file in out.glob("*.tsv")} == set(tables) >= {"normalized", "clusters", "pca"}
     for name, expected in tables.items():
-        written = pd.read_csv(out / f"{name}.tsv", sep="\t", index_col=0, float_precision="round_trip")
+        written = pd.read_csv(out / f"{name}.tsv", sep="\t", index_col=0)
         assert_frame_equal(written, expected, check_dtype=False, check_index_type=False, check_exact=True)
 
 

@@ -6,6 +6,7 @@ import redis
 import requests
 
 from tests.support.instance import wait_until
+from tests.support.people import PASSWORD, Browser, bearer
 from tests.support.set_ups import Lab
 from tests.system.trials import LEASE_SECONDS, Trials, assert_finishes_once, job_held_running, on_trial
 
@@ -54,6 +55,27 @@ def test_a_job_outlasts_a_crash_of_postgres_that_is_longer_than_its_lease(site):
     assert_finishes_once(site, job)
     assert_finishes_once(site, queued)
     assert site.column(job, "interruptions") == 0
+
+
+def test_a_starting_worker_indexes_and_counts_the_jobs_that_it_finds(site):
+    browser = Browser(site.url)
+    browser.post("/signup", username="many", password1=PASSWORD, password2=PASSWORD)
+    token, model = bearer(browser.new_token()), site.submit()
+    site.wait_for(model, "download")
+    site.kill("worker")
+    site.sql(f"""
+        CREATE TEMPORARY TABLE copies AS SELECT jobs_job.*, n FROM jobs_job, generate_series(1, 300) n
+            WHERE public_id = '{model["id"]}';
+        UPDATE copies SET id = nextval('jobs_job_id_seq'), public_id = left(md5(n::text), 24),
+            name = 'Coração ' || n, owner_id = (SELECT id FROM auth_user WHERE username = 'many');
+        ALTER TABLE copies DROP n;
+        INSERT INTO jobs_job SELECT * FROM copies
+    """)
+    site.start("worker")
+    wait_until(lambda: site.sql("SELECT count(*) FROM jobs_job WHERE is_indexed") == [(300,)], "they are indexed")
+    found = requests.get(f"{site.url}/api/v1/jobs", {"find": "ÇÃO 299 download"}, headers=token).json()["jobs"]
+    assert [job["name"] for job in found] == ["Coração 299"]
+    assert site.sql("SELECT jobs FROM jobs_usage WHERE owner_id IS NOT NULL") == [(300,)]
 
 
 class TestLab(Trials):

@@ -52,7 +52,7 @@ def by_sklearn(result, values, labels, *steps, method="predict"):
     ("options", "model"),
     [
         ({"model": "svm"}, OneVsRestClassifier(SVC(kernel="linear"))),
-        ({"model": "linear", "cost": 0.5}, OneVsRestClassifier(LogisticRegression(C=0.5))),
+        ({"model": "linear", "cost": 0.5}, OneVsRestClassifier(LogisticRegression(alpha=2))),
         ({"model": "knn"}, KNeighborsClassifier(5)),
         ({"model": "knn", "neighbors": 1}, KNeighborsClassifier(1)),
     ],

@@ -1,3 +1,6 @@
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -230,6 +233,15 @@ def test_a_study_that_runs_out_of_time_leaves_the_clustering():
     assert analysis.clustering
     assert not analysis.findings
     assert "Influence was not measured: it would take" in " ".join(analysis.journal.notes)
+
+
+def test_a_long_study_tells_the_time_left_once_it_has_seen_two_rounds(monkeypatch):
+    monkeypatch.setenv("CORAZON_THREADS", "1")
+    monkeypatch.setattr("analytics.explain.rounds.time", SimpleNamespace(perf_counter=count(step=60).__next__))
+    recipe, labels = {"read": LOGGED, "cluster": WARD, "stability": {"rounds": 6}}, []
+    analyse(frame(cloud()), recipe, on_progress=lambda label, _: labels.append(label))
+    told = [label.partition(", about ")[2] for label in labels if ", about " in label]
+    assert told == ["4 minutes left", "3 minutes left", "2 minutes left", "1 minute left"]
 
 
 @pytest.mark.parametrize("cluster", METHODS)

@@ -30,7 +30,7 @@ SPELLINGS = {
     "a frame": PAIRS,
     "an indexed frame": PAIRS.set_index("gene"),
     "a filtered frame": PAIRS.set_axis([2, 5, 6, 9, 11]),
-    "a GMT frame": pd.DataFrame([line.split("\t") for line in GMT.splitlines()]),
+    "a GMT frame": pd.Series(GMT.splitlines()).str.split("\t", expand=True),
 }
 
 
