@@ -6,7 +6,8 @@ No message quotes a value that may hold a password.
 import difflib
 import os
 import re
-from email.utils import formataddr, parseaddr
+from email.headerregistry import Address
+from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
@@ -143,8 +144,8 @@ def mail_server() -> dict[str, Any]:
         return {}
     if not site_address():
         raise SettingError("E-mails hold links. Since EMAIL_URL is set, set CORAZON_URL to the address of the site.")
-    # Parsed and written again, which puts a name such as Dr. Silva in the quotes that Django insists on.
-    if "@" not in (sender := parseaddr(text("CORAZON_EMAIL_FROM")))[1]:
+    name, address = parseaddr(text("CORAZON_EMAIL_FROM"))
+    if "@" not in address:
         raise SettingError("Since EMAIL_URL is set, set CORAZON_EMAIL_FROM to a sender such as corazon@example.org.")
     if url.password and url.scheme == "smtp":
         raise SettingError("EMAIL_URL would send its password unencrypted. Start it with smtp+tls:// or smtp+ssl://.")
@@ -157,7 +158,9 @@ def mail_server() -> dict[str, Any]:
         "use_ssl": url.scheme == "smtp+ssl",
         "timeout": 10,
     }
-    return {"MAILERS": {"default": {"OPTIONS": options}}, "DEFAULT_FROM_EMAIL": formataddr(sender)}
+    # Written anew, which puts a name such as Dr. Silva in the quotes that Django insists on.
+    sender = Address(name, *address.rsplit("@", 1))
+    return {"MAILERS": {"default": {"OPTIONS": options}}, "DEFAULT_FROM_EMAIL": str(sender)}
 
 
 def _items(name: str) -> list[str]:

@@ -64,7 +64,7 @@ def test_settings_are_read_as_people_type_them(settings_from):
         | {"CORAZON_URL": " https://Lab.Example.org:443/tools/corazon/ ", "CORAZON_PROXIES": "10.1.2.3/8, ::1"}
         | {"CORAZON_GUESTS": "Off", "CORAZON_SIGN_UP": "", "CORAZON_SERVICE_HOST": "set by Kubernetes"}
         | {"REDIS_URL": "redis://cache", "REDIS_PASSWORD": "a/b", "EMAIL_URL": "smtp+tls://me%40lab:a%2Fb@mail"}
-        | {"DATABASE_URL": "postgresql:///corazon", "CORAZON_EMAIL_FROM": "lab.example.org <corazon@example.org>"}
+        | {"DATABASE_URL": "postgresql:///corazon", "CORAZON_EMAIL_FROM": "Dr. Silva <lab@coração.example>"}
     )
     expected = {
         "SITE_ORIGIN": "https://lab.example.org",
@@ -77,7 +77,7 @@ def test_settings_are_read_as_people_type_them(settings_from):
     assert read["DATABASES"]["default"]["NAME"] == "corazon"
     mail = EmailBackend(alias="default", **read["MAILERS"]["default"]["OPTIONS"])
     assert (mail.username, mail.password, mail.host, mail.port, mail.use_tls) == ("me@lab", "a/b", "mail", 587, True)
-    assert mail.prep_address(read["DEFAULT_FROM_EMAIL"]) == "corazon@example.org"
+    assert mail.prep_address(read["DEFAULT_FROM_EMAIL"]) == "lab@xn--corao-dra1a.example"
 
 
 def test_the_known_names_are_those_that_are_read_and_those_in_the_manual():
