@@ -12,13 +12,11 @@ import scipy.linalg  # noqa: F401  (a run can hold to one thread only a BLAS tha
 from analytics.analysis import Analysis
 from analytics.journal import Journal, ProgressListener
 from analytics.pipeline import run
-from analytics.read.inputs import Input, InputFile, Inputs
+from analytics.read.inputs import Given, Input, InputFile, Inputs
 from analytics.recipe import Recipe, parse_recipe
 from analytics.report.files import write_result
 from analytics.report.summary import summary_of
 from analytics.report.tables import result_tables
-
-type Given = pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False)

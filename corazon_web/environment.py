@@ -158,7 +158,7 @@ def mail_server() -> dict[str, Any]:
         "use_ssl": url.scheme == "smtp+ssl",
         "timeout": 10,
     }
-    # Written anew, which puts a name such as Dr. Silva in the quotes that Django insists on.
+    # Written anew, which puts a name such as Dept. of Biology in the quotes that Django insists on.
     sender = Address(name, *address.rsplit("@", 1))
     return {"MAILERS": {"default": {"OPTIONS": options}}, "DEFAULT_FROM_EMAIL": str(sender)}
 

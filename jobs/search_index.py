@@ -42,14 +42,21 @@ def candidates(owner: User, words: list[str]) -> NDArray[np.intp]:
     """The numbers of the jobs that may have each folded word in their text or as their status, newest first."""
     # These first, so that a job which is indexed between the two queries is not missed by both.
     loose = list(Job.objects.filter(owner=owner, is_indexed=False).values_list("pk", flat=True))
-    needs = {_as_status(word): _fragments(word, [min(len(word), LONGEST_FRAGMENT)]) for word in words}
-    found = Fragment.objects.filter(owner=owner, text__in=set(needs).union(*needs.values()))
-    bits = defaultdict(int, {text: _unzipped(jobs) for text, jobs in found.values_list("text", "jobs")})
-    indexed = reduce(and_, (bits[status] | reduce(and_, map(bits.__getitem__, it)) for status, it in needs.items()))
+    indexed = _indexed_with(words, owner)
     length = max(indexed.bit_length(), max(loose, default=0)) // 8 + 1
     is_candidate = np.unpackbits(np.frombuffer(indexed.to_bytes(length, "little"), np.uint8), bitorder="little")
     is_candidate[loose] = True
     return np.flatnonzero(is_candidate.view(bool))[::-1]
+
+
+def _indexed_with(words: list[str], owner: User) -> int:
+    """A bit for each job that has, of every word, all the fragments or that status."""
+    fragments = {word: _fragments(word, [min(len(word), LONGEST_FRAGMENT)]) for word in words}
+    wanted = set(map(_as_status, words)).union(*fragments.values())
+    found = Fragment.objects.filter(owner=owner, text__in=wanted).values_list("text", "jobs")
+    bits = defaultdict(int, {text: _unzipped(jobs) for text, jobs in found})
+    in_text = {word: reduce(and_, (bits[it] for it in fragments[word])) for word in words}
+    return reduce(and_, (in_text[word] | bits[_as_status(word)] for word in words))
 
 
 def renew_indexes() -> None:

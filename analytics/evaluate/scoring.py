@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -23,15 +23,10 @@ from analytics.evaluate.measures import (
 from analytics.evaluate.predictions import Column, read_predictions
 from analytics.phrases import listed, quoted
 from analytics.read.grid import cell_text
-from analytics.read.inputs import Input, InputFile
+from analytics.read.inputs import Given, Input, InputFile
 from analytics.recipe.tools import ScoreCells, ScoreColumns, called, score_options
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MOST_CLASSES = 50
-
-type Predictions = pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -43,7 +38,7 @@ class Scoring:
         return self.measures.summary() | {"notes": self.notes}
 
 
-def score(table: Predictions | None = None, **options: Any) -> dict[str, Any]:
+def score(table: Given | None = None, **options: Any) -> dict[str, Any]:
     """What `corazon score` prints: for a table's columns `actual` and `predicted`, or for `tp`, `fp`, `fn` and `tn`.
 
     Raises InputError when the table or the options cannot be used.

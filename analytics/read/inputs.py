@@ -1,5 +1,6 @@
 """What the reader is given."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,8 @@ class InputFile:
 
 
 type Input = InputFile | pd.DataFrame
+# What a caller in Python may pass for one.
+type Given = pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ PAGES = {
     "The same, searched for one old job": ("owner", "/results?find=run+12346"),
     "The same, searched for two common words that no job has both of": ("owner", "/results?find=liver+heart"),
     "The same, searched for a part of every job's status": ("owner", "/results?find=down"),
+    "A search with no match, by a user with 125 jobs": ("other", "/results?find=kidney"),
     "Results, of a guest": ("guest", "/results"),
     "A finished job's page": ("guest", "/results/{finished}"),
     "A waiting job's page": ("guest", "/results/{waiting}"),

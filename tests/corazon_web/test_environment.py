@@ -64,7 +64,7 @@ def test_settings_are_read_as_people_type_them(settings_from):
         | {"CORAZON_URL": " https://Lab.Example.org:443/tools/corazon/ ", "CORAZON_PROXIES": "10.1.2.3/8, ::1"}
         | {"CORAZON_GUESTS": "Off", "CORAZON_SIGN_UP": "", "CORAZON_SERVICE_HOST": "set by Kubernetes"}
         | {"REDIS_URL": "redis://cache", "REDIS_PASSWORD": "a/b", "EMAIL_URL": "smtp+tls://me%40lab:a%2Fb@mail"}
-        | {"DATABASE_URL": "postgresql:///corazon", "CORAZON_EMAIL_FROM": "Dr. Silva <lab@coração.example>"}
+        | {"DATABASE_URL": "postgresql:///corazon", "CORAZON_EMAIL_FROM": "Dept. X <lab@coração.example>"}
     )
     expected = {
         "SITE_ORIGIN": "https://lab.example.org",
